@@ -1,0 +1,405 @@
+"""Figures that redraw when a control moves: `live`, and the ready figures built on it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import redirect_stdout
+from copy import deepcopy
+from dataclasses import dataclass
+from html import escape
+from io import StringIO
+from typing import Any
+from warnings import catch_warnings
+
+import ipywidgets
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython import get_ipython
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from knn_course import datasets, plots
+from knn_course.datasets import Dataset
+from knn_course.reference import KNNClassifier
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Control:
+    """One input of a live figure. Make it with `slider` or `choice`."""
+
+    kind: type
+    label: str
+    options: dict[str, Any]
+    start: str
+
+    def widget(self) -> Any:
+        """Build the control. Its value is the text of the chosen option."""
+        return self.kind(
+            options=list(self.options),
+            value=self.start,
+            description=self.label,
+            style={"description_width": "12em"},
+            layout={"width": "34em", "max_width": "98%"},
+        )
+
+
+def slider(label: str, values: Iterable[Any], start: Any = None) -> Control:
+    """A slider over a range, list or array of `values`, at `start` or else the first."""
+    return _control(ipywidgets.SelectionSlider, label, values, start)
+
+
+def choice(label: str, values: Iterable[Any], start: Any = None) -> Control:
+    """A drop-down list of `values`. A dict gives the text to show for each value."""
+    return _control(ipywidgets.Dropdown, label, values, start)
+
+
+def _control(kind: type, label: str, values: Iterable[Any], start: Any) -> Control:
+    options = values if isinstance(values, dict) else {_text(value): value for value in values}
+    starts = [
+        text for text, value in options.items() if start is None or _text(value) == _text(start)
+    ]
+    if not starts:
+        raise ValueError(f"{label!r} cannot start at {start!r}: its options are {list(options)}.")
+    return Control(kind, label, options, starts[0])
+
+
+def _text(value: Any) -> str:
+    # Rounding hides the 0.30000000000000004 and 2e-16 that arange and linspace leave.
+    return f"{round(value, 12) + 0:g}" if isinstance(value, float) else str(value)
+
+
+class LiveFigure:
+    """The controls and picture behind `live`."""
+
+    def __init__(
+        self, draw: Function, alt: str, widths: Sequence[float], controls: dict[str, Control]
+    ):
+        self.draw, self.alt, self.widths, self.controls = draw, alt, widths, controls
+        self.positions: list[Any] = []
+        self.png, self.html = self.render({name: c.start for name, c in controls.items()})
+
+    def render(self, chosen: dict[str, str]) -> tuple[str, str]:
+        """Draw for the chosen options. Return the PNG, and HTML of it with its caption."""
+        values = {name: self.controls[name].options[text] for name, text in chosen.items()}
+        with plt.rc_context(plots.STYLE):
+            fig = Figure(figsize=(6.8, 4.2) if len(self.widths) == 1 else (9.6, 4.2))
+            # Layout is slow and makes the axes jump about. So the first one is kept, and it
+            # leaves room for tick labels to grow.
+            roomy = ConstrainedLayoutEngine(w_pad=0.15, rect=(0.02, 0, 0.98, 1))
+            fig.set_layout_engine("none" if self.positions else roomy)
+            axes = fig.subplots(1, len(self.widths), width_ratios=self.widths)
+            caption = self.draw(axes, **values)
+            for ax, position in zip(fig.axes, self.positions):
+                ax.set_position(position)
+            png = plots.encode_png(fig)
+        self.positions = self.positions or [ax.get_position(original=True) for ax in fig.axes]
+        settings = "; ".join(f"{self.controls[name].label}: {chosen[name]}" for name in chosen)
+        text = escape(caption) if isinstance(caption, str) else ""
+        paragraph = f'<p style="max-width:46em;line-height:1.4;white-space:pre-line">{text}</p>'
+        return png, plots.image_tag(png, f"{self.alt} ({settings})") + paragraph
+
+    def show(self) -> None:
+        """Display the widgets, then a still picture that they hide wherever they run."""
+        if get_ipython() is None:
+            return
+        inputs = {name: control.widget() for name, control in self.controls.items()}
+        picture = ipywidgets.HTML(self.html)
+
+        def redraw(change: object) -> None:
+            try:
+                _, picture.value = self.render({name: w.value for name, w in inputs.items()})
+            except Exception as error:  # JupyterLab would log it out of sight.
+                picture.value = escape(f"Cannot draw these settings: {error}")
+
+        for widget in inputs.values():
+            widget.observe(redraw, "value")
+        # One output holding both would not do: on reopening, JupyterLab picks the dead widget.
+        still = f"knn-still-{picture.model_id}"
+        hide_still = ipywidgets.HTML(f"<style>.{still} {{display: none}}</style>")
+        box = ipywidgets.VBox([*inputs.values(), picture, hide_still])
+        view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
+        display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
+        note = "<p><em>This is a still picture. Run the cell to get its controls.</em></p>"
+        html = f'<div class="{still}">{self.html}{note}</div>'
+        display({"text/html": html, "image/png": self.png, "text/plain": self.alt}, raw=True)
+
+
+def live(
+    draw: Function, alt: str, *, panels: int | Sequence[float] = 1, **controls: Control
+) -> None:
+    """Show a figure that calls ``draw(ax, **values)`` again whenever a control moves.
+
+    `draw` gets an empty Axes and each control's value by name. A string that it returns is the
+    caption. `alt` describes the figure for screen readers. For a row of Axes, which `draw` gets as
+    an array, set `panels` to their number or their relative widths.
+
+    Examples
+    --------
+    >>> def draw(ax, power):
+    ...     ax.plot([x**power for x in range(10)])
+    ...     return f"9 to the power {power} is {9**power}."
+    >>> live(draw, "A rising curve.", power=slider("power", range(1, 6), start=2))
+    """
+    for name, control in controls.items():
+        if not isinstance(control, Control):
+            raise TypeError(f"{name} must be made by widgets.slider or widgets.choice.")
+    widths = [1] * panels if isinstance(panels, int) else panels
+    LiveFigure(draw, alt, widths, controls).show()
+
+
+def attempt(
+    function: Function | None,
+    *args: Any,
+    expected: Any,
+    name: str,
+    usable: Function = lambda result: True,
+) -> tuple[Any, str]:
+    """Run a student's ``function(*args)`` for a figure. Return a result and a line of caption.
+
+    `expected` is the reference's result: a number, label or array, or a tuple of them. It stands
+    in if `function` is None, raises, or returns something that is not finite, not of the same
+    shape and kind, or not `usable`. A wrong result that can be drawn is kept, and pointed out.
+    """
+    if function is None:
+        return expected, ""
+    instead = "so the figure uses the course's version."
+    try:
+        with redirect_stdout(StringIO()), catch_warnings(action="ignore"):
+            returned = function(*deepcopy(args))
+    except NotImplementedError:
+        return expected, f"\nYour {name} is not written yet, {instead}"
+    except (Exception, SystemExit) as error:
+        return expected, f"\nYour {name} raised {type(error).__name__}, {instead}"
+    try:
+        result, agrees = _read_like(returned, expected)
+        drawable = usable(result)
+    except (TypeError, ValueError, LookupError):
+        drawable = False
+    if not drawable:
+        return expected, f"\nYour {name} returned something that cannot be drawn, {instead}"
+    doubt = "" if agrees else ", which disagrees with the course's version here"
+    return result, f"\nDrawn with your {name}{doubt}."
+
+
+def _read_like(returned: Any, expected: Any) -> tuple[Any, bool]:
+    """Convert `returned` to the form of `expected`, or raise. Also say whether they agree."""
+    if isinstance(expected, tuple):
+        parts, agree = zip(*(_read_like(*pair) for pair in zip(returned, expected, strict=True)))
+        return parts, all(agree)
+    expected = np.asarray(expected)
+    is_text = expected.dtype.kind in "OU"
+    result = np.asarray(returned, dtype=str if is_text else float)
+    if result.shape != expected.shape or not (is_text or np.isfinite(result).all()):
+        raise ValueError("wrong shape, or not finite")
+    if expected.dtype.kind in "iub":
+        if (result != result.astype(expected.dtype)).any():
+            raise ValueError("not whole numbers")
+        result = result.astype(expected.dtype)
+    agrees = np.array_equal(result, expected) if is_text else np.allclose(result, expected)
+    return result[()], agrees
+
+
+def move_query(
+    data: Dataset | None = None,
+    *,
+    query: ArrayLike | None = None,
+    k: int = 3,
+    scale: bool = False,
+    nearest_neighbors: Function | None = None,
+    majority_vote: Function | None = None,
+) -> None:
+    """Move a query over two features (the five points by default); watch its neighbours vote.
+
+    With `scale`, the search is on standardised features and the axes keep their units.
+    """
+    query = (2.5, 2.5) if data is None and query is None else query
+    data = data or datasets.five_points()
+    start = np.median(data.X, axis=0) if query is None else np.ravel(query).astype(float)
+    scaler = StandardScaler(with_mean=scale, with_std=scale).fit(data.X)
+    Z, classes = scaler.transform(data.X), np.unique(data.y)
+    stops = [
+        np.union1d(MaxNLocator(80, steps=[1, 2, 5]).tick_values(c.min(), c.max()), first)
+        for c, first in zip(data.X.T, start)
+    ]
+
+    def draw(axes: Any, across: float, up: float, k: int) -> str:
+        point = np.round([across, up], 12)
+        z = scaler.transform([point])
+        distances, rows = KNNClassifier(k).fit(Z, data.y).kneighbors(z)
+        (rows, _), search_note = attempt(
+            nearest_neighbors, Z, z[0], k,
+            expected=(rows[0], distances[0]),
+            name="nearest_neighbors",
+            usable=lambda found: np.isin(found[0], np.arange(len(Z))).all(),
+        )  # fmt: skip
+        voters = data.y[rows]
+        winner, vote_note = attempt(
+            majority_vote, voters,
+            expected=KNNClassifier(k).fit(Z[rows], voters).predict(z)[0],
+            name="majority_vote",
+            usable=lambda label: label in classes,
+        )  # fmt: skip
+        plots.neighbours(data.X, data.y, data.feature_names, point, rows, ax=axes[0])
+        axes[0].set_aspect(scaler.scale_[0] / scaler.scale_[1] if scale else 1, "datalim")
+        votes = (voters == classes[:, None]).sum(axis=1)
+        axes[1].bar(classes.astype(str), votes, width=0.6, color=plots.COLOURS)
+        axes[1].set(xlabel=data.target_name, ylabel="votes", ylim=(0, k))
+        axes[1].set_title(f"predicted {data.target_name}: {winner}")
+        axes[1].yaxis.set_major_locator(MaxNLocator(5, integer=True))
+        tally = ", ".join(f"{c} gets {n}" for c, n in zip(classes, votes))
+        return (
+            f"Votes by {data.target_name}: {tally}. Prediction: {winner}.{search_note}{vote_note}"
+        )
+
+    live(
+        draw,
+        "A query point joined to its nearest neighbours, beside a bar chart of their votes.",
+        panels=(2, 1),
+        across=slider(data.feature_names[0], stops[0], start[0]),
+        up=slider(data.feature_names[1], stops[1], start[1]),
+        k=slider("neighbours, k", range(1, min(len(Z), max(k, 25)) + 1), k),
+    )
+
+
+def explore_boundary(train: Dataset | None = None, test: Dataset | None = None) -> None:
+    """Change k, the weights and the metric over a decision boundary on standardised features.
+
+    The default is the penguin bills' split. With `test`, the caption scores those rows too.
+    """
+    if train is None:
+        train, test = datasets.penguin_bills().split()
+    ks = [k for k in (1, 2, 3, 5, 7, 9, 15, 25, 51, 101) if k < len(train.y)] + [len(train.y)]
+
+    def draw(ax: Axes, k: int, weights: str, metric: str) -> str:
+        model = make_pipeline(StandardScaler(), KNNClassifier(k, weights=weights, metric=metric))
+        model.fit(train.X, train.y)
+        plots.decision_boundary(model, train.X, train.y, train.feature_names, ax=ax, resolution=100)
+        held_out = f", {model.score(test.X, test.y):.3f} on held-out rows" if test else ""
+        return f"Accuracy: {model.score(train.X, train.y):.3f} on the training rows{held_out}."
+
+    live(
+        draw,
+        "Training rows over regions tinted by the class that the model predicts there.",
+        k=slider("neighbours, k", ks, min(5, ks[-1])),
+        weights=choice("weights", ["uniform", "distance", "distance_squared"]),
+        metric=choice("metric", ["euclidean", "manhattan", "chebyshev"]),
+    )
+
+
+def stretch_feature(data: Dataset | None = None, *, standardize: Function | None = None) -> None:
+    """Multiply the second of two features (penguin bills by default), with or without scaling."""
+    train, test = (data or datasets.penguin_bills()).split()
+
+    def draw(ax: Axes, factor: float, scaled: bool) -> str:
+        A, B = train.X * [1, factor], test.X * [1, factor]
+        names, note = [train.feature_names[0], f"{train.feature_names[1]} × {factor:g}"], ""
+        if scaled:
+            scaler = StandardScaler().fit(A)
+            expected = scaler.transform(A), scaler.transform(B)
+            (A, B), note = attempt(standardize, A, B, expected=expected, name="standardize")
+            names = [f"{name}, standardised" for name in names]
+        model = KNNClassifier(5).fit(A, train.y)
+        plots.decision_boundary(model, A, train.y, names, ax=ax, resolution=100)
+        return f"Accuracy on held-out rows with k = 5: {model.score(B, test.y):.3f}.{note}"
+
+    live(
+        draw,
+        "Decision regions when the feature on the vertical axis is measured in another unit.",
+        factor=slider("multiply the vertical by", [0.001, 0.01, 0.1, 0.3, 1, 3, 10, 100, 1000], 1),
+        scaled=choice("features", {"as they are": False, "standardised": True}),
+    )
+
+
+def add_noise(data: Dataset | None = None, *, relative_contrast: Function | None = None) -> None:
+    """Add columns of noise to standardised data (penguin bills by default); watch distances."""
+    train, test = (data or datasets.penguin_bills()).split()
+    counts = [0, 1, 2, 5, 10, 20, 50, 100, 200, 500]
+    scaler, rng = StandardScaler().fit(train.X), np.random.default_rng(0)
+    A, B = (
+        np.hstack([scaler.transform(part.X), rng.normal(size=(len(part.X), counts[-1]))])
+        for part in (train, test)
+    )
+
+    def draw(ax: Axes, noise: int) -> str:
+        width = train.X.shape[1] + noise
+        accuracy = KNNClassifier(5).fit(A[:, :width], train.y).score(B[:, :width], test.y)
+        everyone = KNNClassifier(len(A)).fit(A[:, :width], train.y)
+        (ranked,), (rows,) = everyone.kneighbors(B[:1, :width])
+        contrast, note = attempt(
+            relative_contrast, ranked[rows.argsort()],
+            expected=ranked[-1] / ranked[0] - 1,
+            name="relative_contrast",
+        )  # fmt: skip
+        same, shares = train.y[rows] == test.y[0], ranked / ranked[-1]
+        edges = np.linspace(0, 1, 51)
+        groups = {"the same": (same, ""), "another": (~same, "////")}
+        for (which, (members, hatch)), colour in zip(groups.items(), plots.COLOURS):
+            heights, label = np.histogram(shares[members], edges)[0], f"{which} {train.target_name}"
+            ax.stairs(
+                heights, edges, fill=True, fc=(colour, 0.5), ec=colour, hatch=hatch, label=label
+            )
+        ax.set(xlabel="distance from one held-out row (farthest = 1)", ylabel="training rows")
+        ax.legend(loc="upper left")
+        return (
+            f"Relative contrast for this row: {contrast:.2f}. "
+            f"Accuracy on all held-out rows with k = 5: {accuracy:.3f}.{note}"
+        )
+
+    live(
+        draw,
+        "Histograms of the distances from one row to rows of its own class and of other classes.",
+        noise=slider("noise columns", counts),
+    )
+
+
+def move_threshold(
+    y_true: ArrayLike,
+    scores: ArrayLike,
+    positive: Any,
+    *,
+    precision_recall: Function | None = None,
+) -> None:
+    """Flag the rows whose score (0 to 1) reaches a threshold; watch precision and recall.
+
+    `positive` is the label that `scores` are for. ``precision_recall(actual, flagged)`` gets two
+    arrays of 0 and 1, and returns (precision, recall); with nothing flagged, precision is 0.
+    """
+    actual, scores = np.asarray(y_true) == positive, np.asarray(scores, dtype=float)
+    if scores.shape != actual.shape or not ((scores >= 0) & (scores <= 1)).all():
+        raise ValueError("scores must hold one number from 0 to 1 for each label in y_true.")
+    if not actual.any():
+        raise ValueError(f"No label in y_true is {positive!r}.")
+
+    def draw(ax: Axes, threshold: float) -> str:
+        flagged = scores.round(12) >= threshold
+        (_, false_alarms), (missed, caught) = confusion_matrix(actual, flagged, labels=[0, 1])
+        rates = precision_recall_fscore_support(actual, flagged, average="binary", zero_division=0)
+        (precision, recall), note = attempt(
+            precision_recall, actual.astype(int), flagged.astype(int),
+            expected=rates[:2],
+            name="precision_recall",
+        )  # fmt: skip
+        heights = actual + np.random.default_rng(0).uniform(-0.35, 0.35, len(actual))
+        names = [f"score for {positive} (0 to 1)", "true label"]
+        plots.scatter(np.column_stack([scores, heights]), actual, names, ax=ax, legend=False)
+        ax.axvspan(threshold, 1.03, color=plots.INK, alpha=0.08, lw=0)
+        ax.axvline(threshold, color=plots.INK)
+        ax.set(xlim=(-0.03, 1.03), title="rows on or right of the line are flagged")
+        ax.set_yticks([0, 1], [f"not {positive}", str(positive)], rotation=90, va="center")
+        return (
+            f"Caught: {caught}. Missed: {missed}. False alarms: {false_alarms}. "
+            f"Precision {precision:.2f}, recall {recall:.2f}.{note}"
+        )
+
+    live(
+        draw,
+        "Each row's score, grouped by true label, with a vertical line at the threshold.",
+        threshold=slider("threshold", np.arange(101) / 100, 0.5),
+    )
