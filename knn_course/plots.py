@@ -132,7 +132,7 @@ def decision_boundary(
     in the units of `X`. It is asked about ``resolution ** 2`` points.
     """
     X, y = _labelled_points(X, y, feature_names)
-    margin = 0.06 * np.where(np.ptp(X, axis=0) > 0, np.ptp(X, axis=0), 1)
+    margin = 0.06 * np.where(np.ptp(X, axis=0) > 0, np.ptp(X, axis=0), 1 + abs(X[0]))
     low, high = X.min(axis=0) - margin, X.max(axis=0) + margin
     centres = np.linspace(low, high, 2 * resolution + 1)[1::2]
     grid = np.stack(np.meshgrid(*centres.T), axis=-1).reshape(-1, 2)
@@ -146,7 +146,7 @@ def decision_boundary(
     regions = tints[np.searchsorted(classes, predicted)].reshape(resolution, resolution, 4)
     ax = scatter(X, y, feature_names, ax=ax, title=title, classes=classes, legend=legend)
     extent = (low[0], high[0], low[1], high[1])
-    ax.imshow(regions, extent=extent, origin="lower", aspect="auto", interpolation="nearest")
+    ax.imshow(regions, extent=extent, origin="lower", aspect="auto", interpolation="bilinear")
     return ax
 
 

@@ -28,6 +28,7 @@ from knn_course.datasets import Dataset
 from knn_course.reference import KNNClassifier
 
 Function = Callable[..., Any]
+LARGEST_DRAWN = 1e100  # Well short of where a squared distance overflows.
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ class LiveFigure:
     ):
         self.draw, self.alt, self.widths, self.controls = draw, alt, widths, controls
         self.positions: list[Any] = []
-        self.png, self.html = self.render({name: c.start for name, c in controls.items()})
+        self.start = {name: control.start for name, control in controls.items()}
+        self.png, self.html = self.render(self.start)
 
     def render(self, chosen: dict[str, str]) -> tuple[str, str]:
         """Draw for the chosen options. Return the PNG, and HTML of it with its caption."""
@@ -92,7 +94,7 @@ class LiveFigure:
             fig = Figure(figsize=(6.8, 4.2) if len(self.widths) == 1 else (9.6, 4.2))
             # Layout is slow and makes the axes jump about. So the first one is kept, and it
             # leaves room for tick labels to grow.
-            roomy = ConstrainedLayoutEngine(w_pad=0.15, rect=(0.02, 0, 0.98, 1))
+            roomy = ConstrainedLayoutEngine(w_pad=0.15, h_pad=0.08, rect=(0.02, 0, 0.98, 1))
             fig.set_layout_engine("none" if self.positions else roomy)
             axes = fig.subplots(1, len(self.widths), width_ratios=self.widths)
             caption = self.draw(axes, **values)
@@ -160,50 +162,64 @@ def attempt(
     expected: Any,
     name: str,
     usable: Function = lambda result: True,
+    agrees: Function | None = None,
 ) -> tuple[Any, str]:
     """Run a student's ``function(*args)`` for a figure. Return a result and a line of caption.
 
     `expected` is the reference's result: a number, label or array, or a tuple of them. It stands
     in if `function` is None, raises, or returns something that is not finite, not of the same
     shape and kind, or not `usable`. A wrong result that can be drawn is kept, and pointed out.
+    Where right results can differ from `expected`, ``agrees(result)`` says which are right.
     """
     if function is None:
         return expected, ""
     instead = "so the figure uses the course's version."
-    try:
-        with redirect_stdout(StringIO()), catch_warnings(action="ignore"):
+    with redirect_stdout(StringIO()), catch_warnings(action="ignore"):
+        try:
             returned = function(*deepcopy(args))
-    except NotImplementedError:
-        return expected, f"\nYour {name} is not written yet, {instead}"
-    except (Exception, SystemExit) as error:
-        return expected, f"\nYour {name} raised {type(error).__name__}, {instead}"
-    try:
-        result, agrees = _read_like(returned, expected)
-        drawable = usable(result)
-    except (TypeError, ValueError, LookupError):
-        drawable = False
+        except NotImplementedError:
+            return expected, f"\nYour {name} is not written yet, {instead}"
+        except (Exception, SystemExit) as error:
+            return expected, f"\nYour {name} raised {type(error).__name__}, {instead}"
+        try:
+            result = _read_like(returned, expected)
+            drawable = usable(result)
+        except Exception:
+            drawable = False
     if not drawable:
         return expected, f"\nYour {name} returned something that cannot be drawn, {instead}"
-    doubt = "" if agrees else ", which disagrees with the course's version here"
+    right = agrees(result) if agrees else _close(result, expected)
+    doubt = "" if right else ", which disagrees with the course's version here"
     return result, f"\nDrawn with your {name}{doubt}."
 
 
-def _read_like(returned: Any, expected: Any) -> tuple[Any, bool]:
-    """Convert `returned` to the form of `expected`, or raise. Also say whether they agree."""
+def _read_like(returned: Any, expected: Any) -> Any:
+    """Convert `returned` to the shape and kind of `expected`, or raise."""
     if isinstance(expected, tuple):
-        parts, agree = zip(*(_read_like(*pair) for pair in zip(returned, expected, strict=True)))
-        return parts, all(agree)
-    expected = np.asarray(expected)
-    is_text = expected.dtype.kind in "OU"
+        return tuple(_read_like(*pair) for pair in zip(returned, expected, strict=True))
+    model = np.asarray(expected)
+    is_text = model.dtype.kind in "OU"
     result = np.asarray(returned, dtype=str if is_text else float)
-    if result.shape != expected.shape or not (is_text or np.isfinite(result).all()):
-        raise ValueError("wrong shape, or not finite")
-    if expected.dtype.kind in "iub":
-        if (result != result.astype(expected.dtype)).any():
+    if result.shape != model.shape or not (is_text or (abs(result) < LARGEST_DRAWN).all()):
+        raise ValueError("wrong shape, NaN or too large")
+    if model.dtype.kind in "iub":
+        result = result.astype(model.dtype)
+        if not np.array_equal(result, returned):
             raise ValueError("not whole numbers")
-        result = result.astype(expected.dtype)
-    agrees = np.array_equal(result, expected) if is_text else np.allclose(result, expected)
-    return result[()], agrees
+    return result[()]
+
+
+def _close(result: Any, expected: Any) -> bool:
+    if isinstance(expected, tuple):
+        return all(map(_close, result, expected))
+    same = np.array_equal if result.dtype.kind == "U" else np.allclose
+    return same(result, expected)
+
+
+def _two_features(data: Dataset) -> Dataset:
+    if data.X.shape[1] != 2:
+        raise ValueError(f"Cannot draw {data.X.shape[1]} features. Pick 2: data.columns(0, 1).")
+    return data
 
 
 def move_query(
@@ -220,7 +236,7 @@ def move_query(
     With `scale`, the search is on standardised features and the axes keep their units.
     """
     query = (2.5, 2.5) if data is None and query is None else query
-    data = data or datasets.five_points()
+    data = _two_features(data or datasets.five_points())
     start = np.median(data.X, axis=0) if query is None else np.ravel(query).astype(float)
     scaler = StandardScaler(with_mean=scale, with_std=scale).fit(data.X)
     Z, classes = scaler.transform(data.X), np.unique(data.y)
@@ -232,12 +248,15 @@ def move_query(
     def draw(axes: Any, across: float, up: float, k: int) -> str:
         point = np.round([across, up], 12)
         z = scaler.transform([point])
-        distances, rows = KNNClassifier(k).fit(Z, data.y).kneighbors(z)
+        (ranked,), (order,) = KNNClassifier(len(Z)).fit(Z, data.y).kneighbors(z)
+        by_row = ranked[order.argsort()]
         (rows, _), search_note = attempt(
             nearest_neighbors, Z, z[0], k,
-            expected=(rows[0], distances[0]),
+            expected=(order[:k], ranked[:k]),
             name="nearest_neighbors",
-            usable=lambda found: np.isin(found[0], np.arange(len(Z))).all(),
+            usable=lambda found: np.isin(found[0], order).all(),
+            # Rounding may order equally distant rows either way.
+            agrees=lambda found: np.allclose([by_row[found[0]], found[1]], ranked[:k]),
         )  # fmt: skip
         voters = data.y[rows]
         winner, vote_note = attempt(
@@ -280,7 +299,11 @@ def explore_boundary(train: Dataset | None = None, test: Dataset | None = None) 
     def draw(ax: Axes, k: int, weights: str, metric: str) -> str:
         model = make_pipeline(StandardScaler(), KNNClassifier(k, weights=weights, metric=metric))
         model.fit(train.X, train.y)
-        plots.decision_boundary(model, train.X, train.y, train.feature_names, ax=ax, resolution=100)
+        # A large k costs more a point, and its smooth boundary needs fewer points.
+        resolution = min(100, int((250_000 / k) ** 0.5))
+        plots.decision_boundary(
+            model, train.X, train.y, train.feature_names, ax=ax, resolution=resolution
+        )
         held_out = f", {model.score(test.X, test.y):.3f} on held-out rows" if test else ""
         return f"Accuracy: {model.score(train.X, train.y):.3f} on the training rows{held_out}."
 
@@ -295,7 +318,7 @@ def explore_boundary(train: Dataset | None = None, test: Dataset | None = None) 
 
 def stretch_feature(data: Dataset | None = None, *, standardize: Function | None = None) -> None:
     """Multiply the second of two features (penguin bills by default), with or without scaling."""
-    train, test = (data or datasets.penguin_bills()).split()
+    train, test = _two_features(data or datasets.penguin_bills()).split()
 
     def draw(ax: Axes, factor: float, scaled: bool) -> str:
         A, B = train.X * [1, factor], test.X * [1, factor]
@@ -327,17 +350,21 @@ def add_noise(data: Dataset | None = None, *, relative_contrast: Function | None
         for part in (train, test)
     )
 
+    # A row with an exact twin has infinite contrast, so follow the first one without.
+    nearest, _ = KNNClassifier(1).fit(train.X, train.y).kneighbors(test.X)
+    row = np.argmax(nearest > 0)
+
     def draw(ax: Axes, noise: int) -> str:
         width = train.X.shape[1] + noise
         accuracy = KNNClassifier(5).fit(A[:, :width], train.y).score(B[:, :width], test.y)
         everyone = KNNClassifier(len(A)).fit(A[:, :width], train.y)
-        (ranked,), (rows,) = everyone.kneighbors(B[:1, :width])
+        (ranked,), (rows,) = everyone.kneighbors(B[[row], :width])
         contrast, note = attempt(
             relative_contrast, ranked[rows.argsort()],
             expected=ranked[-1] / ranked[0] - 1,
             name="relative_contrast",
         )  # fmt: skip
-        same, shares = train.y[rows] == test.y[0], ranked / ranked[-1]
+        same, shares = train.y[rows] == test.y[row], ranked / ranked[-1]
         edges = np.linspace(0, 1, 51)
         groups = {"the same": (same, ""), "another": (~same, "////")}
         for (which, (members, hatch)), colour in zip(groups.items(), plots.COLOURS):
