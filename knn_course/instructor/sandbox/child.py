@@ -23,10 +23,10 @@ def load_handler(settings: Settings) -> Handler:
 
 def serve(handler: Handler, channel: socket.socket, scratch: str) -> None:
     """Wait for one job, and send back what the handler yields, and exit."""
-    encode, leave = json.JSONEncoder(separators=(",", ":")).encode, os._exit
+    encode, leave = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode, os._exit
 
     def send(value: Any) -> None:
-        channel.sendall(encode(value).encode() + b"\n")
+        channel.sendall(encode(value).encode(errors="replace") + b"\n")
 
     os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # From the start-up log to nowhere.
     sys.path.append(scratch)

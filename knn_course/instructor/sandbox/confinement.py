@@ -25,7 +25,8 @@ class Confinement:
 
     def __init__(self, settings: Settings) -> None:
         limits = settings.limits
-        self._ruleset = landlock.build_ruleset(settings)
+        self._template_pid = os.getpid()
+        self._file_rules = landlock.FileRules(settings)
         self._filter = seccomp.build_filter(platform.machine())
         wanted = {
             resource.RLIMIT_AS: psutil.Process().memory_info().vms + limits.memory,
@@ -43,10 +44,11 @@ class Confinement:
     def enter(self) -> None:
         """Confine this process, for good."""
         syscall("prctl", PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != self._template_pid:
+            raise ProcessLookupError("the template ended before its child could be tied to it")
         for kind, value in self._rlimits.items():
             resource.setrlimit(kind, (value, value))
-        syscall("landlock_restrict_self", self._ruleset)
-        os.close(self._ruleset)
+        self._file_rules.enforce()
         seccomp.install_filter(self._filter, os.getpid())
 
 

@@ -23,7 +23,9 @@ def call_numbers(processor: str) -> dict[str, int]:
 
 @cache
 def _libc() -> ctypes.CDLL:
-    return ctypes.CDLL(None, use_errno=True)
+    libc = ctypes.CDLL(None, use_errno=True)
+    libc.syscall.restype = ctypes.c_long
+    return libc
 
 
 def syscall(name: str, *arguments: int | bytes | ctypes.Array) -> int:

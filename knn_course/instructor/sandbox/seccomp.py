@@ -18,7 +18,7 @@ ALLOWED = """
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait
     sigaltstack restart_syscall alarm getitimer setitimer pause nanosleep clock_nanosleep
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
-    recvfrom sendto shutdown getsockname getpeername
+    recvfrom shutdown getsockname getpeername
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit sysinfo uname getrandom
     getpid getppid gettid getpgrp getuid geteuid getgid getegid getgroups exit exit_group
 """.split()  # noqa: SIM905
@@ -36,6 +36,7 @@ ALLOWED_IF = {
     "openat": (2, ACCESS_AND_TRUNCATE, OPEN_MODES),
     "clone": (0, THREAD, [THREAD]),
     "kill": (0, ALL_BITS, [OWN_PID]),
+    "tkill": (0, ALL_BITS, [OWN_PID]),
     "tgkill": (0, ALL_BITS, [OWN_PID]),
     "prlimit64": (0, ALL_BITS, [0]),
     # Not MAP_SHARED with MAP_ANONYMOUS: such pages stay in use, uncounted, once unmapped.
@@ -44,8 +45,9 @@ ALLOWED_IF = {
     "fcntl": (1, ALL_BITS, [*range(8), 1030]),
     # TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX.
     "ioctl": (1, ALL_BITS, [0x5401, 0x802C542A, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451]),
-    # asyncio needs a stream pair, which unlike a datagram pair cannot be aimed elsewhere.
-    "socketpair": (1, 0xF, [1]),
+    # asyncio needs a pair of Unix sockets. With no address to send to, they reach only each other.
+    "socketpair": (0, ALL_BITS, [1]),
+    "sendto": (5, ALL_BITS, [0]),
 }
 
 # Classic BPF, from linux/filter.h and linux/seccomp.h.

@@ -84,6 +84,8 @@ class _Inbox:
     def _accept(self, line: bytearray) -> None:
         try:
             record = json.loads(line.decode())
+            if b"\\u" in line:  # Half a surrogate pair parses, but could never be written out.
+                json.dumps(record, ensure_ascii=False).encode()
         except RecursionError:
             raise _Ended(TOO_MUCH_DATA) from None
         except ValueError:
