@@ -1,0 +1,127 @@
+"""Find each graded student's row. A doubtful match is no match."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .layout import NAME_TITLE, Layout, participant_id
+from .sheet import Row, Sheet, is_id_title
+
+Index = dict[str, set[int]]  # from a key to positions in `Layout.students`
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A student's score, or None with the reason in `why_blank`."""
+
+    student_id: str
+    first_name: str | None
+    last_name: str | None
+    score: float | None
+    max_score: float
+    why_blank: str = ""
+
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, (self.first_name, self.last_name)))
+
+
+@dataclass(frozen=True)
+class Match:
+    mark: Mark
+    row: Row | None
+    by_name: bool = False
+    doubt: str = ""
+
+
+def match_rows(sheet: Sheet, layout: Layout, marks: Sequence[Mark]) -> list[Match]:
+    names = _name_index(layout)
+    by_id = _by_id(sheet, layout, marks)
+    if layout.lms == "Brightspace":
+        # Its downloads carry an internal id, which can equal someone else's id here by chance.
+        by_id = [_unless_named_otherwise(rows, mark, names) for rows, mark in zip(by_id, marks)]
+    ids_cannot_match = layout.lms == "Brightspace" or (
+        layout.lms in ("", "Moodle gradebook") and not any(by_id)
+    )
+    by_name = [
+        names.get(_letters(mark.name), set()) if ids_cannot_match and not rows else set()
+        for rows, mark in zip(by_id, marks)
+    ]
+    id_claims = Counter(row for rows in by_id for row in rows)
+    all_claims = id_claims + Counter(row for rows in by_name for row in rows)
+
+    matches = []
+    for mark, id_rows, name_rows in zip(marks, by_id, by_name):
+        rows, claims = (id_rows, id_claims) if id_rows else (name_rows, all_claims)
+        shared = "id" if id_rows else "name"
+        if len(rows) > 1:
+            matches.append(Match(mark, None, doubt=f"{len(rows)} rows have that {shared}"))
+        elif rows and claims[min(rows)] > 1:
+            matches.append(Match(mark, None, doubt=f"another student has that {shared}"))
+        else:
+            matches.append(Match(mark, layout.students[min(rows)] if rows else None, not id_rows))
+    return matches
+
+
+def _by_id(sheet: Sheet, layout: Layout, marks: Sequence[Mark]) -> list[set[int]]:
+    columns = [i for i in layout.identity if not NAME_TITLE.fullmatch(sheet.titles[i])]
+    # In another language no title is known, and a lone "Student" or "Name" may hold the ids.
+    known = any(is_id_title(sheet.titles[i]) for i in columns)
+    indexes = [_id_index(layout, i) for i in (columns if known else layout.identity)]
+    found = [[_look_up(index, mark.student_id) for mark in marks] for index in indexes]
+    found.sort(key=lambda column: -sum(map(bool, column)))
+    # Numbers from two systems can coincide, so they are looked up in their best column only.
+    numeric = [i for i, mark in enumerate(marks) if mark.student_id.isdigit()]
+    numbers = max(found, key=lambda column: sum(bool(column[i]) for i in numeric))
+    return [
+        numbers[i]
+        if mark.student_id.isdigit()
+        else next(filter(None, (c[i] for c in found)), set())
+        for i, mark in enumerate(marks)
+    ]
+
+
+def _id_index(layout: Layout, column: int) -> Index:
+    index = defaultdict(set)
+    for position, row in enumerate(layout.students):
+        cell = participant_id(row[0]) if layout.lms == "Moodle" and column == 0 else row[column]
+        for key in {_id(row[column]), _id(cell), _id(cell).partition("@")[0]} - {""}:
+            index[key].add(position)
+            # Excel drops the leading zeros of a number.
+            index[f"#{key.lstrip('0')}"].add(position)
+    return index
+
+
+def _look_up(index: Index, student_id: str) -> set[int]:
+    key = _id(student_id)
+    unpadded = index.get(f"#{key.lstrip('0')}", set()) if key.isdigit() else set()
+    return index.get(key, unpadded)
+
+
+def _id(text: str) -> str:
+    # Brightspace writes # before an id.
+    return unicodedata.normalize("NFC", text).casefold().lstrip("#")
+
+
+def _name_index(layout: Layout) -> Index:
+    """Names by their shape, not their titles: one cell, or two side by side, in either order."""
+    index = defaultdict(set)
+    for position, row in enumerate(layout.students):
+        cells = [row[column] for column in layout.identity]
+        pairs = [*zip(cells, cells[1:]), *(cell.partition(",")[::2] for cell in cells)]
+        for one, other in pairs:
+            if not re.search(r"[\d#@]", one + other):
+                for key in {_letters(one + other), _letters(other + one)} - {""}:
+                    index[key].add(position)
+    return index
+
+
+def _unless_named_otherwise(rows: set[int], mark: Mark, names: Index) -> set[int]:
+    named = names.get(_letters(mark.name), set())
+    return rows & named if named and mark.student_id.isdigit() else rows
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
