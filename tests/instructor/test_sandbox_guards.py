@@ -84,6 +84,13 @@ def test_only_the_student_side_of_the_package_is_readable(box):
     assert outcome(box, "open(path)", path=package / "instructor/__init__.py") == REFUSED
 
 
+def test_cannot_use_the_scratch_folder_of_another_sandbox(box):
+    with Sandbox(HANDLER) as other:
+        folder = outcome(other, "result = os.getcwd()")
+        tried = run(box, "os.listdir(path)", "open(path + '/note', 'w')", path=folder)
+    assert tried.messages == [REFUSED, REFUSED]
+
+
 def test_preloading_a_secret_package_does_not_open_it(tmp_path, monkeypatch):
     (tmp_path / "hidden").mkdir()
     (tmp_path / "hidden/__init__.py").touch()

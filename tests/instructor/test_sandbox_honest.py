@@ -59,6 +59,8 @@ from sklearn.datasets import load_digits
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
+import joblib
+joblib.cpu_count(), joblib.cpu_count(only_physical_cores=True)
 X, y = load_digits(return_X_y=True)
 RandomForestClassifier(3, n_jobs=2).fit(X, y)
 search = GridSearchCV(KNeighborsClassifier(n_jobs=-1), {'n_neighbors': [1, 3]}, cv=2, n_jobs=-1)
