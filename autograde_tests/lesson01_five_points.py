@@ -1,0 +1,442 @@
+"""Kinds of case and known mistakes for lesson 01."""
+
+from collections import Counter
+
+import numpy as np
+
+from knn_course.instructor.authoring.cases import Cases
+
+HIDDEN_SEED = 48611
+WORDS = np.array(["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen", "owl", "yak"])
+
+
+def points(rng, rows, features):
+    return {
+        "X_train": rng.uniform(-9, 9, (rows, features)).round(2),
+        "x": rng.uniform(-9, 9, features).round(2),
+    }
+
+
+def grid(rng, rows):
+    """Whole numbers, where equal distances are exactly equal however they are computed."""
+    return {"X_train": rng.integers(0, 3, (rows, 2)) * 1.0, "x": rng.integers(0, 3, 2) * 1.0}
+
+
+# euclidean_distances
+
+euclidean = Cases("euclidean_distances")
+
+
+@euclidean.kind("Each value is the straight-line distance from one row to the query.")
+def two_features(rng, size):
+    return points(rng, size + 2, 2)
+
+
+@euclidean.kind("Every feature counts, however many there are.")
+def any_number_of_features(rng, size):
+    return points(rng, size + 3, [1, 3, 4, 7, 6, 5][size - 1])
+
+
+@euclidean.kind("Every row gets a distance, even a lone row or one that equals the query.")
+def lone_and_matching_rows(rng, size):
+    case = points(rng, 1 if size < 3 else size, 3)
+    if size > 1:
+        case["X_train"][rng.integers(len(case["X_train"]))] = case["x"]
+    return case
+
+
+euclidean.mistake(
+    "Your result is the square of the distance. Is a step missing at the end?",
+    lambda X, x: ((X - x) ** 2).sum(1),
+)
+euclidean.mistake(
+    "Your result is half of the squared distance. `** 1/2` means `(... ** 1) / 2`.",
+    lambda X, x: ((X - x) ** 2).sum(1) / 2,
+)
+euclidean.mistake(
+    "You add up the sizes of the gaps, which is the Manhattan distance. For the straight line, "
+    "the root comes after the sum of the squares.",
+    lambda X, x: abs(X - x).sum(1),
+)
+euclidean.mistake(
+    "You add the gaps before squaring them, so positive and negative gaps cancel.",
+    lambda X, x: abs((X - x).sum(1)),
+    lambda X, x: (X - x).sum(1) ** 2,
+)
+euclidean.mistake(
+    "The gaps are never squared. `* 2` doubles, and a square needs `** 2`.",
+    lambda X, x: np.sqrt(((X - x) * 2).sum(1)),
+)
+euclidean.mistake(
+    "The gaps are added up without being squared.",
+    lambda X, x: np.sqrt((X - x).sum(1)),
+    lambda X, x: np.sqrt(abs(X - x).sum(1)),
+    lambda X, x: (X - x).sum(1),
+)
+euclidean.mistake(
+    "You square the coordinates and then subtract. It is the gap that has to be squared.",
+    lambda X, x: np.sqrt((X**2 - x**2).sum(1)),
+    lambda X, x: np.sqrt(abs((X**2 - x**2).sum(1))),
+    lambda X, x: np.sqrt(abs(X**2 - x**2).sum(1)),
+)
+euclidean.mistake(
+    "Only the query is squared. Put brackets round the subtraction.",
+    lambda X, x: np.sqrt((X - x**2).sum(1)),
+)
+euclidean.mistake(
+    "You average the squared gaps. The distance adds them up.",
+    lambda X, x: np.sqrt(((X - x) ** 2).mean(1)),
+)
+euclidean.mistake(
+    "You add the query to each row. A gap is a difference.",
+    lambda X, x: np.linalg.norm(X + x, axis=1),
+)
+euclidean.mistake(
+    "You compare each point's distance from the origin, not the gap between the two points.",
+    lambda X, x: abs(np.linalg.norm(X, axis=1) - np.linalg.norm(x)),
+    lambda X, x: np.linalg.norm(X, axis=1) - np.linalg.norm(x),
+)
+euclidean.mistake(
+    "Your code is written for exactly two features. It has to work for any number.",
+    lambda X, x: np.hypot(X[:, 0] - x[0], X[:, 1] - x[1]),
+    lambda X, x: np.linalg.norm(X[:, :2] - x[:2], axis=1),
+    lambda X, x: [np.hypot(a - x[0], b - x[1]) for a, b in X],
+)
+euclidean.mistake(
+    "The last feature is left out. Check where your loop or slice ends.",
+    lambda X, x: np.linalg.norm((X - x)[:, :-1], axis=1),
+)
+euclidean.mistake(
+    "The first feature is left out. Positions start at 0.",
+    lambda X, x: np.linalg.norm((X - x)[:, 1:], axis=1),
+)
+euclidean.mistake(
+    "Only the last feature counts. Does your loop overwrite its total instead of adding to it?",
+    lambda X, x: abs(X - x)[:, -1],
+)
+euclidean.mistake(
+    "Each distance includes all the rows before it. Is a running total never reset?",
+    lambda X, x: np.sqrt(((X - x) ** 2).sum(1).cumsum()),
+)
+euclidean.mistake(
+    "A row that equals the query is dropped. Its distance is 0, and it keeps its place.",
+    lambda X, x: [d for d in np.linalg.norm(X - x, axis=1) if d],
+)
+
+
+# nearest_neighbors
+
+nearest = Cases("nearest_neighbors")
+
+
+@nearest.kind("The neighbours are the rows at the smallest Euclidean distances, nearest first.")
+def distinct_distances(rng, size):
+    return points(rng, 2 * size + 3, 2 + size % 3) | {"n_neighbors": size + 1}
+
+
+@nearest.kind("`n_neighbors` can be anything from 1 to the number of rows.")
+def one_or_all_rows(rng, size):
+    return points(rng, size + 2, 2) | {"n_neighbors": size + 2 if size % 2 else 1}
+
+
+@nearest.kind("Rows at equal distances go in row order, and an exact match is a neighbour too.")
+def tied_distances(rng, size):
+    rows = [5, 8, 24, 40, 60, 70][size - 1]
+    return grid(rng, rows) | {"n_neighbors": rows // 2 + 1}
+
+
+def by(distance, order=lambda d, k: np.argsort(d, kind="stable")[:k], report=lambda d, i: d[i]):
+    def answer(X, x, k):
+        d = distance(X - x)
+        rows = order(d, k)
+        return rows, report(d, rows)
+
+    return answer
+
+
+def straight(gaps):
+    return np.sqrt((gaps**2).sum(1))
+
+
+def popping(d, k):
+    left = list(d)
+    return [(i := int(np.argmin(left)), left.pop(i)) for _ in range(k)]
+
+
+nearest.mistake(
+    "You return the farthest rows. The nearest have the smallest distances.",
+    by(straight, lambda d, k: np.argsort(-d, kind="stable")[:k]),
+    by(straight, lambda d, k: np.argsort(d, kind="stable")[::-1][:k]),
+    by(straight, lambda d, k: np.argsort(d, kind="stable")[-k:]),
+)
+nearest.mistake(
+    "You skip the nearest row. Positions start at 0.",
+    by(straight, lambda d, k: np.argsort(d, kind="stable")[1 : k + 1]),
+    by(straight, lambda d, k: np.argsort(d, kind="stable")[1:k]),
+)
+nearest.mistake(
+    "You return every row. Keep only the first `n_neighbors`.",
+    by(straight, lambda d, k: np.argsort(d, kind="stable")),
+)
+nearest.mistake(
+    "You cut the list before sorting it, so only the first rows can be neighbours.",
+    by(straight, lambda d, k: np.argsort(d[:k], kind="stable")),
+)
+nearest.mistake(
+    "Your indices are right, but the distances are those of the first rows, not of the neighbours.",
+    by(straight, report=lambda d, i: d[: len(i)]),
+)
+nearest.mistake(
+    "Your indices are right, but you return the distance to every row, not just to the neighbours.",
+    by(straight, report=lambda d, i: d),
+    by(straight, report=lambda d, i: np.sort(d)),
+)
+nearest.mistake(
+    "You sort the distances first, so their positions no longer say which rows they came from.",
+    by(lambda gaps: np.sort(straight(gaps))),
+)
+nearest.mistake(
+    "You leave out rows at distance 0. An exact match is the nearest neighbour of all.",
+    by(straight, lambda d, k: [i for i in np.argsort(d, kind="stable") if d[i]][:k]),
+)
+nearest.mistake(
+    "You rank by Manhattan distance. This exercise uses the Euclidean distance.",
+    by(lambda gaps: abs(gaps).sum(1)),
+)
+nearest.mistake(
+    "Removing each chosen distance from the list shifts the later ones, so your indices stop "
+    "referring to rows of `X_train`.",
+    lambda X, x, k: list(zip(*popping(straight(X - x), k))),
+)
+nearest.mistake(
+    "You return one (index, distance) pair for each neighbour. Return all the indices, then all "
+    "the distances.",
+    lambda X, x, k: list(zip(*by(straight)(X, x, k))),
+)
+nearest.mistake(
+    "You return the neighbours' coordinates. Return their row numbers.",
+    lambda X, x, k: (X[(found := by(straight)(X, x, k))[0]], found[1]),
+)
+nearest.mistake(
+    "Tied rows are lost. A dictionary or a set keeps only one row for each distance.",
+    by(straight, lambda d, k: [i for _, i in sorted({v: i for i, v in enumerate(d)}.items())][:k]),
+    by(straight, lambda d, k: np.unique(d, return_index=True)[1][:k]),
+)
+
+
+# majority_vote
+
+vote = Cases("majority_vote")
+
+
+def ballots(rng, names, counts):
+    return {"labels": rng.permutation(np.repeat(names, counts))}
+
+
+def some(rng, pool, count):
+    return rng.choice(pool, count, replace=False)
+
+
+@vote.kind("The label with the most votes wins, even with fewer than half of them.", draws=8)
+def a_clear_winner(rng, size):
+    counts = [[2, 1], [1], [3, 2], [3, 2, 2], [4, 1, 3], [2, 1, 1, 1], [5, 4, 4], [4, 3, 1, 2]]
+    return ballots(
+        rng, some(rng, len(counts[size - 1]) + 1, len(counts[size - 1])), counts[size - 1]
+    )
+
+
+@vote.kind("Labels can be strings or any integers, and the winner is returned as it is.", draws=8)
+def any_labels(rng, size):
+    pool = WORDS if size % 2 else np.r_[-40:0, 90:130]
+    return ballots(rng, some(rng, pool, 3), [size // 3 + 2, 1, size // 3 + 1])
+
+
+@vote.kind("When several labels share the most votes, the smallest of them wins.", draws=12)
+def tied_votes(rng, size):
+    pool = [WORDS, np.arange(6), np.arange(-30, 130)][size % 3]
+    tied = [size // 5 + 1 + (size > 2)] * (2 + size // 7)
+    return ballots(rng, some(rng, pool, len(tied) + (size > 2)), tied + [1] * (size > 2))
+
+
+def tally(labels):
+    return np.unique(labels, return_counts=True)
+
+
+vote.mistake(
+    "You return the winner's position among the distinct labels, not the label itself.",
+    lambda labels: tally(labels)[1].argmax(),
+)
+vote.mistake(
+    "You use a position among the distinct labels to index the original `labels`.",
+    lambda labels: labels[tally(labels)[1].argmax()],
+)
+vote.mistake(
+    "You return how many votes the winner got, not its label.",
+    lambda labels: tally(labels)[1].max(),
+)
+vote.mistake(
+    "You return the label together with its count. Return the label alone.",
+    lambda labels: (tally(labels)[0][tally(labels)[1].argmax()], tally(labels)[1].max()),
+    lambda labels: Counter(labels).most_common(1)[0],
+    lambda labels: Counter(labels).most_common(1),
+)
+vote.mistake("You return the largest label, however few votes it has.", lambda labels: max(labels))
+vote.mistake("You return the smallest label, however few votes it has.", lambda labels: min(labels))
+vote.mistake("You return the first label without counting the votes.", lambda labels: labels[0])
+vote.mistake("You return the last label without counting the votes.", lambda labels: labels[-1])
+vote.mistake(
+    "You return the label with the fewest votes.",
+    lambda labels: tally(labels)[0][tally(labels)[1].argmin()],
+    lambda labels: min(labels, key=list(labels).count),
+)
+vote.mistake(
+    "In a tie you pick the label that appears first. It has to be the smallest.",
+    lambda labels: Counter(labels).most_common(1)[0][0],
+)
+vote.mistake(
+    "In a tie you pick the largest label. It has to be the smallest.",
+    lambda labels: max(sorted(labels, reverse=True), key=list(labels).count),
+)
+vote.mistake(
+    "You use labels as positions, as `np.bincount` does. That fails for strings and negative numbers.",
+    lambda labels: np.bincount(labels).argmax(),
+)
+vote.mistake(
+    "You average the labels or take the middle one. Labels are names: count them.",
+    lambda labels: round(np.mean(labels)),
+    lambda labels: int(np.mean(labels)),
+    lambda labels: np.mean(labels),
+    lambda labels: np.median(labels),
+    lambda labels: int(np.median(labels)),
+    lambda labels: np.sort(labels)[len(labels) // 2],
+)
+vote.mistake(
+    "You turn the winner into an integer, but labels can be strings. Return it as it is.",
+    lambda labels: int(tally(labels)[0][tally(labels)[1].argmax()]),
+)
+
+
+# voting_weights
+
+weights = Cases("voting_weights")
+POWERS = {"uniform": 0, "distance": 1, "distance_squared": 2}
+
+
+def spread(rng, count, zeros=0):
+    distances = rng.uniform(0.2, 6, count).round(2)
+    distances[some(rng, count, zeros)] = 0
+    return distances
+
+
+def weighted(size):
+    return "distance" if size % 2 else "distance_squared"
+
+
+@weights.kind("In uniform mode every neighbour gets 1, even when some distance is 0.", draws=4)
+def uniform_mode(rng, size):
+    return {"distances": spread(rng, size + 1, zeros=size // 2), "mode": "uniform"}
+
+
+@weights.kind("The weights are 1/d in distance mode, and 1/d² in distance_squared mode.")
+def inverse_modes(rng, size):
+    return {"distances": spread(rng, size + 1), "mode": weighted(size)}
+
+
+@weights.kind("If any distance is exactly 0, those neighbours get 1 and all others get 0.", draws=8)
+def exact_matches(rng, size):
+    return {"distances": spread(rng, size + 2, zeros=1 + size // 3), "mode": weighted(size)}
+
+
+@weights.kind("Distances may be integers, or tiny without being 0.")
+def integer_and_tiny_distances(rng, size):
+    if size <= 3:
+        return {"distances": rng.integers(2, 9, size + 2), "mode": weighted(size)}
+    distances = spread(rng, 4)
+    distances[rng.integers(4)] = float(f"{rng.integers(1, 9)}e-{[9, 13, 20][size - 4]}")
+    return {"distances": distances, "mode": weighted(size)}
+
+
+def weigh(plain=lambda d, p: 1 / d**p, matched=lambda d, p: d == 0, is_match=lambda d: d == 0):
+    def answer(distances, mode):
+        d, power = distances * 1.0, POWERS[mode]
+        if not power:
+            return np.ones(len(d))
+        return matched(d, power) if is_match(d).any() else plain(d, power)
+
+    return answer
+
+
+def unguarded(rule):
+    return weigh(rule, rule)
+
+
+SMALL = [10.0**-n for n in (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15)] + [np.finfo(float).eps]
+
+weights.mistake(
+    "You divide by a distance of 0, which gives an infinite weight. Exact matches have a rule of their own.",
+    unguarded(lambda d, p: 1 / d**p),
+)
+weights.mistake(
+    "You use a small constant to avoid dividing by 0. The rule is different: exact matches get 1, "
+    "all the others get 0, and no distance is altered.",
+    *[unguarded(lambda d, p, e=e: 1 / (d + e) ** p) for e in SMALL],
+    *[unguarded(lambda d, p, e=e: 1 / (d**p + e)) for e in SMALL],
+    *[unguarded(lambda d, p, e=e: 1 / np.maximum(d, e) ** p) for e in SMALL],
+    *[unguarded(lambda d, p, e=e: 1 / np.where(d == 0, e, d) ** p) for e in SMALL],
+    *[weigh(lambda d, p, e=e: 1 / (d + e) ** p) for e in SMALL],
+    *[weigh(lambda d, p, e=e: 1 / (d**p + e)) for e in SMALL],
+)
+weights.mistake(
+    "An exact match gets 1, but the other neighbours keep their weights and can outvote it.",
+    unguarded(lambda d, p: 1 / np.where(d == 0, 1, d) ** p),
+)
+weights.mistake(
+    "An exact match gets weight 0, so the best neighbour has no vote. It should be the only voter.",
+    unguarded(lambda d, p: 1 / np.where(d == 0, np.inf, d) ** p),
+    weigh(matched=lambda d, p: d != 0),
+)
+weights.mistake(
+    "Only the first exact match gets a vote. Every neighbour at distance 0 gets 1.",
+    weigh(matched=lambda d, p: np.arange(len(d)) == d.argmin()),
+)
+weights.mistake(
+    "You look for an exact match in the first position only. The distances may be in any order.",
+    weigh(is_match=lambda d: d[:1] == 0),
+)
+weights.mistake(
+    "You apply the exact-match rule in uniform mode too. There, every weight is 1.",
+    lambda d, mode: d == 0 if 0 in d else weigh()(d, mode),
+)
+weights.mistake(
+    "You treat a tiny distance as an exact match. Only a distance of exactly 0 is one.",
+    *[weigh(matched=lambda d, p, e=e: d < e, is_match=lambda d, e=e: d < e) for e in SMALL],
+)
+weights.mistake(
+    "Your weights grow with the distance. Nearer neighbours should count for more.",
+    weigh(lambda d, p: d**p),
+    unguarded(lambda d, p: d**p),
+)
+weights.mistake(
+    "Both weighted modes give the same weights. One is 1/d and the other is 1/d².",
+    weigh(lambda d, p: 1 / d),
+    weigh(lambda d, p: 1 / d**2),
+)
+weights.mistake("The two weighted modes are swapped.", weigh(lambda d, p: 1 / d ** (3 - p)))
+weights.mistake(
+    "In distance_squared mode the distance is not squared. A square is `** 2`.",
+    weigh(lambda d, p: 1 / (d * p)),
+    weigh(lambda d, p: 1 / d * p),
+    weigh(lambda d, p: 1 / d ** (1 / p)),
+)
+weights.mistake(
+    "You scale the weights to add up to 1. Return them as they are.",
+    lambda d, mode: (w := weigh()(d, mode)) / w.sum(),
+    weigh(lambda d, p: d**-p / (d**-p).sum()),
+    weigh(matched=lambda d, p: (d == 0) / (d == 0).sum()),
+    lambda d, mode: weigh()(d, mode) / (len(d) if mode == "uniform" else 1),
+)
+weights.mistake(
+    "With integer distances your weights lose their fractions. Does your result copy the input's "
+    "type, as `np.zeros_like` and `np.reciprocal` do?",
+    lambda d, mode: weigh()(d, mode).astype(d.dtype),
+)

@@ -1,0 +1,58 @@
+"""Plain words for the exceptions that learners meet most."""
+
+import re
+
+# Tried in order against "ErrorType: message". \1 is the pattern's first group.
+_EXPLANATIONS = {
+    r"^SyntaxError|^IndentationError|^TabError": "Python cannot read the cell: it has a syntax "
+    "error. Check its brackets, colons and indentation.",
+    r"^NotImplementedError": "Part of the answer is still the placeholder. Replace every "
+    "`raise NotImplementedError()` with your own code.",
+    r"^NameError: name '(\w+)'": r"Your code uses the name `\1`, which is not defined. Is it "
+    "misspelt, or does it need an import?",
+    r"^UnboundLocalError.*?'(\w+)'": r"`\1` is used before it has been given a value. Does every "
+    "path through your code set it first?",
+    r"^ModuleNotFoundError: No module named '(\w+)": r"Your code imports `\1`, which is not "
+    "installed here.",
+    r"^RecursionError": "Your function calls itself without end.",
+    r"^ZeroDivisionError": "Your code divides by zero. What should happen for this input?",
+    r"truth value of an? (array|Series|DataFrame)": "A whole array is used as one true-or-false "
+    "value (in `if`, `and`, `or`, or Python's `max` and `min`). Do you mean any of its entries, "
+    "all of them, or each in turn?",
+    r"can be converted to Python scalars": "A whole array is handed to something that takes a "
+    "single number, such as `float` or a `math` function. NumPy's functions take arrays.",
+    r"bitwise_xor|operand type\(s\) for \^": "In Python `^` is not a power. That is `**`.",
+    r"Cannot cast ufunc .* to dtype\('int": "An in-place operation such as `/=` tries to store "
+    "fractions in an array of integers.",
+    r"Integers to negative integer powers": "NumPy will not raise integers to a negative power, "
+    "and this input holds integers.",
+    r"'numpy.ndarray' object has no attribute '(append|count|index|pop|remove|extend)'": r"`.\1` "
+    "belongs to lists, but this value is a NumPy array.",
+    r"'(list|tuple)' object has no attribute|list indices must be|for .*: 'list' and|"
+    r"only integer scalar arrays": "A plain list is used as if it were a NumPy array.",
+    r"'NoneType' object|'NoneType' and|and 'NoneType'": "A value in this line is `None`. Methods "
+    "such as `.sort()` and `.append()` return `None`, and so does a function with no `return`.",
+    r"'(builtin_function_or_method|method|function)'": "A function or method is used as a value "
+    "without being called. Are its round brackets missing?",
+    r"'(numpy\.\w+|int|float|list|tuple)' object is not callable": "A value is called as if it "
+    "were a function. Should those be square brackets, or has a variable taken a function's name?",
+    r"'(numpy\.)?float\d*' object cannot be interpreted as an integer|slice indices must be|"
+    r"arrays used as indices must be": "A position or a count has to be a whole number, but this "
+    "one is a float. `/` always gives a float.",
+    r"could not be broadcast|could not broadcast|mismatch in its core dimension|not aligned": (
+        "Two arrays in this line have shapes that do not fit together. Print their `.shape`."
+    ),
+    r"^AxisError": "This line asks for an axis that the array does not have. Print its `.shape`.",
+    r"too many indices for array|invalid index to scalar": "This line indexes a value along more "
+    "axes than it has. Print its `.shape`.",
+    r"out of bounds|index out of range": "This line asks for a position past the end of the "
+    "array. Positions run from 0 to the length minus 1.",
+    r"unhashable type": "An array or a list is used as a dictionary key or put in a set.",
+}
+
+
+def explain_error(error: str, message: str) -> str | None:
+    for pattern, explanation in _EXPLANATIONS.items():
+        if found := re.search(pattern, f"{error}: {message}"):
+            return found.expand(explanation)
+    return None

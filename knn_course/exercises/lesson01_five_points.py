@@ -1,0 +1,84 @@
+"""Exercises of lesson 01: one prediction by hand."""
+
+import numpy as np
+
+from knn_course.exercises.judge.exercise import Exercise, Symptom
+from knn_course.exercises.judge.slips import close
+
+EUCLIDEAN_DISTANCES = Exercise(
+    "euclidean_distances",
+    returns="one distance for each row of `X_train`, in row order",
+    hints=(
+        "Work out one row on paper first. Which four things do you do, and in what order?",
+        "NumPy subtracts `x` from every row at once. Print the shape after each step: you start "
+        "with (n, d) and must end with (n,).",
+        "Subtract the query, square every gap, add up within each row (that is `axis=1`), and "
+        "take the root of each total.",
+    ),
+)
+
+NEAREST_NEIGHBORS = Exercise(
+    "nearest_neighbors",
+    returns="the nearest rows' indices and their distances, nearest first",
+    parts=("indices", "distances"),
+    hints=(
+        "You can already find the distance to every row. What you need now is their order.",
+        "`np.sort` gives sorted values; `np.argsort` gives the positions they came from. Its "
+        "`kind` argument decides what happens to equal values.",
+        "Find all the distances, order their positions with a stable sort, keep the first "
+        "`n_neighbors`, and return those positions with the distances found at them.",
+    ),
+    symptoms=(
+        Symptom(
+            "The same row appears more than once. Looking a distance up by its value always "
+            "finds the first of several tied rows.",
+            lambda t: close(t.got[1], t.want[1]) and len(set(t.got[0])) < len(t.want[0]),
+        ),
+        Symptom(
+            "Your distances are right, but rows at equal distances are not in row order. "
+            "Is your sort stable?",
+            lambda t: (
+                close(t.got[1], t.want[1])
+                and set(t.got[0][(sure := t.want[1] < t.want[1][-1])]) == set(t.want[0][sure])
+            ),
+        ),
+        Symptom(
+            "You found the right neighbours, but they are not ordered nearest first.",
+            lambda t: close(np.sort(t.got[1]), t.want[1]) and not close(t.got[1], t.want[1]),
+        ),
+    ),
+)
+
+MAJORITY_VOTE = Exercise(
+    "majority_vote",
+    returns="the commonest label, and the smallest such label if several tie",
+    hints=(
+        "There are two steps: count the votes for each label, then pick a winner.",
+        "Labels can be strings or negative numbers, so they cannot serve as positions. Look up "
+        "what `np.unique` returns with `return_counts=True`, and in what order.",
+        "List the distinct labels in sorted order with their counts, find the position of the "
+        "first largest count, and return the label at that position.",
+    ),
+    symptoms=(
+        Symptom(
+            "You find a label with the most votes, but in a tie it has to be the smallest one. "
+            "The order of a set or a dictionary does not promise that.",
+            lambda t: (
+                t.got.ndim == 0
+                and (t.inputs["labels"] == t.got).sum() == (t.inputs["labels"] == t.want).sum()
+            ),
+        ),
+    ),
+)
+
+VOTING_WEIGHTS = Exercise(
+    "voting_weights",
+    returns="one weight for each distance, in the same order",
+    hints=(
+        "Take the three modes one at a time. In which of them is a distance of 0 a problem?",
+        "`distances == 0` is an array of True and False, and `.any()` says whether it holds a "
+        "True. As numbers, True is 1 and False is 0.",
+        "Deal with the uniform mode first. Then, if any distance is exactly 0, mark those with 1 "
+        "and the others with 0. Only after that, divide.",
+    ),
+)

@@ -1,0 +1,1 @@
+"""From `solutions/` and `autograde_tests/` to student notebooks, recordings and handouts."""

@@ -1,0 +1,1 @@
+"""nbgrader's gradebook: assignments, marks, deadlines, and the results read back from it."""
