@@ -134,6 +134,22 @@ def test_a_number_from_another_system_is_no_match(fill):
     assert fill(text, [MARKS[0], Mark("99", None, None, 3, 10, "")])[0] == with_cells(text, "7.5")
 
 
+def test_ids_match_after_pandas_made_them_decimals(fill):
+    text = CANVAS.replace(",11,", ",11.0,").replace(",12,", ",12.0,")
+    assert fill(text)[0] == with_cells(text, "7.5", "0")
+
+
+def test_brightspaces_internal_id_is_not_taken_for_anothers(fill):
+    text = "OrgDefinedId,HW Points Grade,Last Name,First Name\n#12,§,O'Neil,Zoë\n#11,§,Li,Wei\n"
+    assert fill(text)[0] == with_cells(text, "7.5", "0")
+    assert fill(text, [Mark("11", "Has", "Left", 1, 10, "")])[0] == with_cells(text)
+
+
+def test_a_column_added_by_hand_beats_the_only_assignment(fill):
+    text = "Student,ID,Midterm (9),02_penguins\nLi,11,,§\n"
+    assert fill(text)[0] == with_cells(text, "7.5")
+
+
 def test_ids_match_after_excel_dropped_their_zeros(fill):
     assert fill(PLAIN, [Mark("0011", None, None, 1, 10, "")])[0] == with_cells(PLAIN, "1")
 

@@ -73,7 +73,9 @@ CLASSES = {
 LITTER = {"__MACOSX/._x.ipynb": b"", ".DS_Store": b"", f".ipynb_checkpoints/{NB}": A}
 
 
-@pytest.mark.parametrize("wrapper", ["", "Week 2/", "Downloads/submissions (1)/"])
+@pytest.mark.parametrize(
+    "wrapper", ["", "Week 2/", "gradebook_2024_10_HW/", "Downloads/submissions (1)/"]
+)
 @pytest.mark.parametrize("packed", [True, False])
 @pytest.mark.parametrize("kind", CLASSES)
 def test_an_honest_class_is_filed_without_remark(tmp_path, kind, packed, wrapper):
@@ -133,8 +135,9 @@ def test_times_are_local_and_nbgrader_reads_them(tmp_path, written, utc):
     assert parse_utc(found["11"].path.with_name("timestamp.txt").read_text()) == utc
 
 
-def test_a_time_that_cannot_be_read_is_not_guessed(tmp_path):
-    found, _ = take_in(tmp_path, {f"11-500 - Zoe Li - 20 août 2024 2235/{NB}": A})
+@pytest.mark.parametrize("written", ["20 août 2024 2235", "01.02.2024 2235", "Sep 2024"])
+def test_a_time_that_cannot_be_read_is_not_guessed(tmp_path, written):
+    found, _ = take_in(tmp_path, {f"11-500 - Zoe Li - {written}/{NB}": A})
     assert found["11"].submitted_at is None
     assert "could not be read" in found["11"].notes[0]
 
@@ -185,7 +188,7 @@ def test_in_one_attempt_answers_beat_an_untouched_copy(tmp_path):
         ("li_11_1_hw.ipynb", b"<!DOCTYPE html>", "HTML"),
         ("li_11_link.html", b"<html>", "HTML"),
         ("li_11_1_hw.ipynb", work(lesson=OTHER), OTHER),
-        ("li_11_1_hw.zip", zipped({NB: A})[:-30], "not a whole zip"),
+        ("li_11_1_hw.zip", zipped({NB: A})[:-30], "not a zip"),
         ("HW_11_attempt_2024-09-20-22-35-01.txt", b"Name: Li (11)", "no file was attached"),
         ("11.pdf", PDF, "PDF"),
     ],
@@ -224,6 +227,7 @@ def test_a_stray_file_in_an_lms_download_has_no_student(tmp_path):
         (["zoe/hw_2_1_final.ipynb", "li/a.ipynb", "wu/a.ipynb"], ["li", "wu", "zoe"]),
         (["zoe/hw_2_1_final.ipynb", "li/a.ipynb"], ["li", "zoe"]),
         (["zoe_11_1_hw.ipynb", "li.ipynb", "wu.ipynb"], ["11", "li", "wu"]),
+        (["zoe_2024_10_5.ipynb", "li_2024_10_5.ipynb"], ["li_2024_10_5", "zoe_2024_10_5"]),
         (["j.r.smith.ipynb", "j.r.jones.ipynb"], ["j.r.jones", "j.r.smith"]),
     ],
 )
@@ -256,9 +260,16 @@ def test_a_single_notebook(tmp_path):
     assert list(found_in(tmp_path / "submitted")) == ["zoe"]
 
 
-def test_an_lms_zip_inside_a_zip(tmp_path):
-    found, _ = take_in(tmp_path, {"week2.zip": zipped(CLASSES["Canvas"][0])})
-    assert list(found) == ["11", "12"]
+@pytest.mark.parametrize("kind", ["Canvas", "Blackboard", "folders"])
+def test_a_download_inside_a_zip(tmp_path, kind):
+    files, ids = CLASSES[kind]
+    name = "week2.zip" if kind == "folders" else "gradebook_2024_10_HW.zip"
+    assert list(take_in(tmp_path, {name: zipped(files), "grades.csv": b"1"})[0]) == ids
+
+
+def test_a_zip_a_student(tmp_path):
+    found, _ = take_in(tmp_path, {"zoe.zip": zipped({NB: A}), "li.zip": zipped({"hw.ipynb": B})})
+    assert {key: one.path.read_bytes() for key, one in found.items()} == {"zoe": A, "li": B}
 
 
 def test_utf8_names_in_a_zip_that_does_not_say_so(tmp_path):
@@ -270,8 +281,8 @@ def test_utf8_names_in_a_zip_that_does_not_say_so(tmp_path):
 
 def test_ids_that_are_made_safe_stay_apart(tmp_path):
     found, _ = take_in(tmp_path, {"a*b.ipynb": A, "a?b.ipynb": A, "a_b.ipynb": A, "...ipynb": A})
-    assert len(found) == 4 and not set("*?.") & {key[i] for key in found for i in (0, 1)} - {"."}
-    assert not any(key.startswith(".") for key in found)
+    assert len(found) == 4
+    assert not any(key.startswith(".") or "*" in key or "?" in key for key in found)
 
 
 @pytest.mark.parametrize(

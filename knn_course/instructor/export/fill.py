@@ -30,9 +30,9 @@ def fill_gradebook(
     sheet = Sheet(into)
     if to.exists() and to.samefile(into):
         raise CourseError(f"{to} is the gradebook being read. Give --to another name.")
-    if not sheet.body:
-        raise CourseError(f"{into} has no students below its column titles.")
     layout = read_layout(sheet)
+    if not layout.students:
+        raise CourseError(f"{into} has no students' ids or names below its column titles.")
     target = choose_column(sheet, layout, lesson, column)
     matches = match_rows(sheet, layout, marks)
     point = _decimal_point(sheet, layout)

@@ -39,12 +39,13 @@ class Layout:
 def read_layout(sheet: Sheet) -> Layout:
     lms, assignments = _assignments(sheet)
     first = min((column.index for column in assignments), default=len(sheet.titles))
-    identity = [i for i, title in enumerate(sheet.titles) if i < first or is_id_title(title)]
+    identity = [i for i, title in enumerate(sheet.titles) if i < first or names_students(title)]
     students = [row for row in sheet.body if any(row[i] for i in identity)]
-    if lms == "Canvas" and len(identity) > 1:
+    if lms == "Canvas":
         # Canvas's rows of points and posting policies have a label at most, and no id.
-        students = [row for row in students if any(row[i] for i in identity[1:])]
-        extra = [row for row in sheet.body if not any(row[i] for i in identity[1:])]
+        ids = [i for i in identity if is_id_title(sheet.titles[i])] or identity[1:] or identity
+        students = [row for row in students if any(row[i] for i in ids)]
+        extra = [row for row in sheet.body if not any(row[i] for i in ids)]
         assignments = [_with_points(column, extra) for column in assignments]
     return Layout(lms, assignments, identity, students)
 
@@ -61,18 +62,20 @@ def participant_id(cell: str) -> str:
 
 def choose_column(sheet: Sheet, layout: Layout, lesson: str, asked: str | None) -> Column:
     columns = layout.assignments
+    taken = {column.index for column in columns}
+    others = [Column(i, text, text) for i, text in enumerate(sheet.titles) if i not in taken]
     if asked is None:
-        found = _for_lesson(columns, lesson)
+        # A column that the instructor added by hand lacks the LMS's style of heading.
+        added = [column for column in others if _is_exactly(column, lesson)]
+        found = _for_lesson(columns + added, lesson)
         trouble = f"{'Several columns' if found else 'No column'} could be {lesson}."
     else:
-        taken = {column.index for column in columns}
-        others = [Column(i, text, text) for i, text in enumerate(sheet.titles) if i not in taken]
         wanted = asked.strip().casefold()
         found = [c for c in columns + others if c.heading.casefold() == wanted]
         found = found or [c for c in columns if c.title.casefold() == wanted]
         trouble = f'{"Several columns are" if found else "No column is"} called "{asked}".'
     if len(found) == 1:
-        if names_students(found[0].heading) or found[0].index == 0:
+        if names_students(found[0].heading):
             raise CourseError(f'"{found[0].heading}" says who the students are; it takes no marks.')
         return found[0]
     if not columns:
@@ -111,12 +114,12 @@ def _worksheet_grade(sheet: Sheet) -> Column | None:
     rows = [row for row in sheet.body if _PARTICIPANT.fullmatch(row[0])]
     if not rows:
         return None
-    for index in reversed(range(1, len(sheet.titles) - 1)):
-        maxima = {number(row[index + 1]) for row in rows}
+    for index in reversed(range(1, len(sheet.titles))):
+        title, maxima = sheet.titles[index], {number(row[index + 1]) for row in rows}
+        points = maxima.pop() if len(maxima) == 1 else None
         followed = len(sheet.titles) > index + 3 and not _holds_marks(rows, index + 2)
-        named = sheet.titles[index].casefold() == "grade"
-        if len(maxima) == 1 and None not in maxima and (named or followed):
-            return Column(index, sheet.titles[index], sheet.titles[index], maxima.pop())
+        if (points and followed) or (title == "Grade" and rows[0][0].startswith("Participant")):
+            return Column(index, title, title, points)
     return None
 
 
@@ -134,7 +137,7 @@ def _for_lesson(columns: list[Column], lesson: str) -> list[Column]:
     wanted = _words(lesson)
     numbers = {word for word in wanted if word.isdigit()}
     topic = wanted - numbers - {"of"}
-    exact = [column for column in columns if _words(column.title) - {"lesson"} == wanted]
+    exact = [column for column in columns if _is_exactly(column, lesson)]
     likely = [
         column
         for column in columns
@@ -144,6 +147,10 @@ def _for_lesson(columns: list[Column], lesson: str) -> list[Column]:
     ]
     only = columns if len(columns) == 1 and _lesson_number(columns[0].title) is None else []
     return exact or likely or only
+
+
+def _is_exactly(column: Column, lesson: str) -> bool:
+    return _words(column.title) - {"lesson"} == _words(lesson)
 
 
 def _words(title: str) -> set[str]:

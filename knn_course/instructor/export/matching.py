@@ -37,11 +37,11 @@ class Match:
 
 
 def match_rows(sheet: Sheet, layout: Layout, marks: Sequence[Mark]) -> list[Match]:
-    names = _name_index(layout)
-    by_id = _by_id(sheet, layout, marks)
-    if layout.lms == "Brightspace":
-        # Its downloads carry an internal id, which can equal someone else's id here by chance.
-        by_id = [_unless_named_otherwise(rows, mark, names) for rows, mark in zip(by_id, marks)]
+    names = _name_index(sheet, layout)
+    by_id = [
+        rows if _name_agrees(rows, mark, names, layout) else set()
+        for rows, mark in zip(_by_id(sheet, layout, marks), marks)
+    ]
     ids_cannot_match = layout.lms == "Brightspace" or (
         layout.lms in ("", "Moodle gradebook") and not any(by_id)
     )
@@ -69,7 +69,7 @@ def _by_id(sheet: Sheet, layout: Layout, marks: Sequence[Mark]) -> list[set[int]
     columns = [i for i in layout.identity if not NAME_TITLE.fullmatch(sheet.titles[i])]
     # In another language no title is known, and a lone "Student" or "Name" may hold the ids.
     known = any(is_id_title(sheet.titles[i]) for i in columns)
-    indexes = [_id_index(layout, i) for i in (columns if known else layout.identity)]
+    indexes = [_id_index(sheet, layout, i) for i in (columns if known else layout.identity)]
     found = [[_look_up(index, mark.student_id) for mark in marks] for index in indexes]
     found.sort(key=lambda column: -sum(map(bool, column)))
     # Numbers from two systems can coincide, so they are looked up in their best column only.
@@ -83,44 +83,48 @@ def _by_id(sheet: Sheet, layout: Layout, marks: Sequence[Mark]) -> list[set[int]
     ]
 
 
-def _id_index(layout: Layout, column: int) -> Index:
+def _id_index(sheet: Sheet, layout: Layout, column: int) -> Index:
+    participants = sheet.titles[column] == "Identifier" or (layout.lms == "Moodle" and column == 0)
     index = defaultdict(set)
     for position, row in enumerate(layout.students):
-        cell = participant_id(row[0]) if layout.lms == "Moodle" and column == 0 else row[column]
-        for key in {_id(row[column]), _id(cell), _id(cell).partition("@")[0]} - {""}:
+        whole = _id(row[column])
+        short = participant_id(whole) if participants else whole.partition("@")[0]
+        for key in {whole, short} - {""}:
             index[key].add(position)
-            # Excel drops the leading zeros of a number.
-            index[f"#{key.lstrip('0')}"].add(position)
     return index
 
 
 def _look_up(index: Index, student_id: str) -> set[int]:
     key = _id(student_id)
-    unpadded = index.get(f"#{key.lstrip('0')}", set()) if key.isdigit() else set()
-    return index.get(key, unpadded)
+    # Excel drops the leading zeros of a number.
+    return index.get(key) or index.get(key.lstrip("0") if key.isdigit() else key, set())
 
 
 def _id(text: str) -> str:
-    # Brightspace writes # before an id.
-    return unicodedata.normalize("NFC", text).casefold().lstrip("#")
+    """Without the # that Brightspace puts first, or the .0 that pandas puts last."""
+    plain = unicodedata.normalize("NFKC", text).casefold().lstrip("#")
+    return re.sub(r"^(\d+)[.,]0$", r"\1", plain)
 
 
-def _name_index(layout: Layout) -> Index:
+def _name_index(sheet: Sheet, layout: Layout) -> Index:
     """Names by their shape, not their titles: one cell, or two side by side, in either order."""
+    columns = [i for i in layout.identity if not is_id_title(sheet.titles[i])]
     index = defaultdict(set)
     for position, row in enumerate(layout.students):
-        cells = [row[column] for column in layout.identity]
+        cells = [row[column] for column in columns]
         pairs = [*zip(cells, cells[1:]), *(cell.partition(",")[::2] for cell in cells)]
         for one, other in pairs:
-            if not re.search(r"[\d#@]", one + other):
-                for key in {_letters(one + other), _letters(other + one)} - {""}:
-                    index[key].add(position)
+            for key in {_letters(one + other), _letters(other + one)} - {""}:
+                index[key].add(position)
     return index
 
 
-def _unless_named_otherwise(rows: set[int], mark: Mark, names: Index) -> set[int]:
+def _name_agrees(rows: set[int], mark: Mark, names: Index, layout: Layout) -> bool:
+    """A number can equal someone else's by chance, above all Brightspace's internal id."""
+    if not (names and mark.name and mark.student_id.isdigit()):
+        return True
     named = names.get(_letters(mark.name), set())
-    return rows & named if named and mark.student_id.isdigit() else rows
+    return bool(rows & named) or not (named or layout.lms == "Brightspace")
 
 
 def _letters(name: str) -> str:

@@ -16,7 +16,7 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SHOWN = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 _ID_TITLE = re.compile(
     r"(?:\w+[ _-]){0,2}id(?: number)?|identifier|user ?name|login|orgdefinedid"
-    r"|e-?mail(?: address)?",
+    r"|(?:student|matric\w*)[ _](?:number|no\.?)|e-?mail(?: address)?",
     re.IGNORECASE,
 )
 

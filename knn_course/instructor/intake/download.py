@@ -1,7 +1,7 @@
 """Open a download and put each student's latest attempt into nbgrader's `submitted/`."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, tzinfo
 from pathlib import Path
@@ -12,7 +12,7 @@ from .files import MB, Allowance, File, Unreadable, in_folder, in_zip, on_disk
 from .filing import file_attempt
 from .lessons import Lessons
 from .lms import lms_origins
-from .owners import by_student
+from .owners import by_student, is_work
 from .record import TIMESTAMP_FORMAT, Record
 
 MAX_DOWNLOAD = Allowance(max_files=100_000, max_bytes=20_000 * MB)
@@ -54,20 +54,31 @@ def file_download(
 def _list(source: Path, held_open: ExitStack) -> list[File]:
     allowance = replace(MAX_DOWNLOAD)
     if source.is_dir():
-        files = list(in_folder(source, allowance))
-    else:
-        files = [on_disk(source)]
-        if files[0].is_zip:
-            files = in_zip(files[0], allowance, held_open)
-        elif ".ipynb" not in source.name.lower() and not any(lms_origins([files[0].parts])):
-            raise Unreadable("it is not a zip, a folder or a notebook")
-    # A zip that is all there is, and holds an LMS's names, is the download itself.
-    if len(files) == 1 and files[0].is_zip and not any(lms_origins([files[0].parts])):
-        with suppress(Unreadable):
-            inside = in_zip(files[0], allowance, held_open)
-            if any(lms_origins([file.parts for file in inside])):
-                return inside
-    return files
+        return _unwrap(list(in_folder(source, allowance)), allowance, held_open)
+    file = on_disk(source)
+    if is_work(file) and not file.is_zip:
+        return [file]
+    return _unwrap(in_zip(file, allowance, held_open), allowance, held_open)
+
+
+def _unwrap(files: list[File], allowance: Allowance, held_open: ExitStack) -> list[File]:
+    """Where all the work is in a few zips that are not students' own, list those as folders."""
+    zips = list(filter(is_work, files))
+    if len(zips) > MAX_ZIPS or not all(file.is_zip for file in zips):
+        return files
+    unwrapped = [file for file in files if not file.is_zip]
+    for file in zips:
+        try:
+            members = in_zip(file, allowance, held_open)
+        except Unreadable:
+            return files  # it is then reported as a student's would be
+        origins = lms_origins([member.parts for member in members])
+        several = len({origin.student_id for origin in origins if origin}) > 1
+        if not several and (len(zips) > 1 or any(lms_origins([file.parts]))):
+            return files
+        folder = (*file.parts[:-1], file.parts[-1][: -len(".zip")])
+        unwrapped += [replace(member, parts=folder + member.parts) for member in members]
+    return unwrapped
 
 
 def _file_student(

@@ -22,9 +22,12 @@ MAX_FOLDER_DEPTH = 32
 MAX_ZIP_INDEX_BYTES = 32 * MB
 MAX_EXPANSION = 200
 
+_ESCAPES = "its path leads out of the zip"
+
 LITTER = re.compile(
     r"__MACOSX|\.DS_Store|\._.*|Icon\r|Thumbs\.db|desktop\.ini|.*:Zone\.Identifier|~\$.*|\.~.*"
-    r"|\.directory|\.Trash.*|\.ipynb_checkpoints|\.virtual_documents|__pycache__|\.git|\.venv",
+    r"|\.directory|\.Trash.*|\.ipynb_checkpoints|\.virtual_documents|__pycache__|\.venv"
+    r"|\.git(?:ignore|keep)?",
     re.IGNORECASE,
 )
 
@@ -69,6 +72,10 @@ class File:
     @property
     def is_zip(self) -> bool:
         return self.parts[-1].lower().endswith(".zip")
+
+    @property
+    def escapes(self) -> bool:
+        return self.refusal == _ESCAPES
 
     @contextmanager
     def open(self, limit: int) -> Iterator[IO[bytes]]:
@@ -126,7 +133,7 @@ def in_zip(file: File, allowance: Allowance, held_open: ExitStack) -> list[File]
     try:
         archive = zipfile.ZipFile(_BoundedReader(raw))
     except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError) as error:
-        raise Unreadable("it is not a whole zip file (cut short or damaged)") from error
+        raise Unreadable("it is not a zip, or is one that is cut short or damaged") from error
 
     before = allowance.size
     files = []
@@ -157,7 +164,7 @@ def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> File:
     name = _text(stored.replace(b"\\", b"/"))
     parts = tuple(part for part in name.split("/") if part not in ("", "."))
     if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
-        parts, refusal = (name,), "its path leads out of the zip"
+        parts, refusal = (name,), _ESCAPES
     elif len(parts) > MAX_FOLDER_DEPTH:
         refusal = f"it is more than {MAX_FOLDER_DEPTH} folders deep"
     elif info.flag_bits & 0x1:

@@ -8,14 +8,16 @@ from pathlib import Path
 from ..errors import CourseError
 from .files import File
 from .lessons import Lessons
-from .record import TIMESTAMP_FORMAT, Record, folder_time, read_record, write_record
-from .submitted import read_folder
+from .record import RECORD, TIMESTAMP_FORMAT, Record, folder_time, read_record, write_record
+from .submitted import REPLACED, read_folder
 
 
 def file_attempt(folder: Path, new: Record, file: File, lessons: Lessons) -> str:
     """Make `folder` hold the attempt that counts. If that is not this notebook, say why."""
     if folder.is_symlink() or folder.parent.is_symlink():
         raise CourseError(f"{folder} is behind a symbolic link. Replace that with a real folder.")
+    if not folder.exists() and (_staged(folder) / RECORD).exists():
+        _staged(folder).rename(folder)  # a run was killed just before it did this
     if not folder.exists():
         _swap_in(folder, new, file)
         return ""
@@ -61,12 +63,16 @@ def _is_older(new: Record, old: Record, folder: Path) -> bool:
 
 
 def _kept_aside(folder: Path) -> Path:
-    return folder.with_name(f"{folder.name}.replaced")
+    return folder.with_name(folder.name + REPLACED)
+
+
+def _staged(folder: Path) -> Path:
+    return folder.with_name(f".~{folder.name}")
 
 
 def _swap_in(folder: Path, record: Record, file: File) -> None:
     """Build the new folder apart, so that a kill never leaves a mixture of two attempts."""
-    staged = folder.with_name(f".~{folder.name}")
+    staged = _staged(folder)
     shutil.rmtree(staged, ignore_errors=True)
     staged.mkdir(parents=True)
     if not record.problem:

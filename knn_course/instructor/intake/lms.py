@@ -23,9 +23,10 @@ _BRIGHTSPACE = re.compile(
     r"(?P<stem>(?P<id>\d+)-\d+ - (?P<name>.*?) ?- (?P<time>(?:(?! - ).)*\b\d{4}\b.*?))"
     r"(?: - (?P<own>.+))?"
 )
+# A day such as 01.02.2024 could be either of two, so the month is a word or follows the year.
 _CLOCK = re.compile(
-    r"(?P<day>.*\b\d{4}\b.*?) (?P<hour>\d\d?)[ :_.h]*(?P<minute>\d\d)\s*(?P<half>[ap]\.?m\.?)?"
-    r"(?: ?\(\d+\))?",
+    r"(?!\d\d?[-._]\d)(?P<day>.*\b\d{4}\b.*?) (?P<hour>\d\d?)[ :_.h]*(?P<minute>\d\d)"
+    r"\s*(?P<half>[ap]\.?m\.?)?(?: ?\(\d+\))?",
     re.IGNORECASE,
 )
 
@@ -53,7 +54,9 @@ def lms_origins(paths: list[tuple[str, ...]]) -> list[Origin | None]:
     A student can also name a file in another LMS's style, so where two formats fit one name, the
     format that fits most of the download is believed.
     """
+    canvas = _canvas_readings(paths)
     readings = [_readings(parts) for parts in paths]
+    readings = [found + [origin] if origin else found for found, origin in zip(readings, canvas)]
     votes = Counter(lms for origins in readings for lms in {origin.lms for origin in origins})
     return [
         max(origins, key=lambda origin: votes[origin.lms], default=None) for origins in readings
@@ -70,17 +73,26 @@ def split_name(full_name: str) -> tuple[str | None, str | None]:
 
 
 def _readings(parts: tuple[str, ...]) -> list[Origin]:
+    formats = ((_MOODLE, _moodle), (_BLACKBOARD, _blackboard), (_BRIGHTSPACE, _brightspace))
     return [
         read(match, "/".join(filter(None, (match["own"], *parts[depth + 1 :]))))
         for depth, part in enumerate(parts)
-        for pattern, read in _FORMATS
+        for pattern, read in formats
         if (match := pattern.fullmatch(part[:_LONGEST_NAME]))
     ]
 
 
-def _canvas(match: re.Match[str], own_name: str) -> Origin:
+def _canvas_readings(paths: list[tuple[str, ...]]) -> list[Origin | None]:
+    """Canvas's pattern is loose enough to fit `CS_101_2024_autumn` or `ada_2024_10_05.ipynb`."""
+    matches = [_CANVAS.fullmatch(parts[-1][:_LONGEST_NAME]) for parts in paths]
+    # So only files count, Canvas making no folders, and an id that has several names is no id.
+    names = Counter(id_ for id_, _ in {match.group("id", "name") for match in matches if match})
+    return [_canvas(match) if match and names[match["id"]] == 1 else None for match in matches]
+
+
+def _canvas(match: re.Match[str]) -> Origin:
     # Canvas renames a second upload of `a.ipynb` to `a-1.ipynb`.
-    as_uploaded, renamed = re.subn(r"-\d+(?=\.ipynb$)", "", own_name)
+    as_uploaded, renamed = re.subn(r"-\d+(?=\.ipynb$)", "", match["own"] or match["entry"])
     return Origin(
         match["id"],
         as_uploaded,
@@ -100,16 +112,15 @@ def _moodle(match: re.Match[str], own_name: str) -> Origin:
 
 def _blackboard(match: re.Match[str], own_name: str) -> Origin:
     """The id still starts with the assignment's title, which `owners` takes off."""
-    time, doubt = _read_time("{}-{}-{} {}:{}:{}".format(*match["time"].split("-")))
+    time, doubt = _read_time("{}-{}-{} {}:{}:{}".format(*match["time"].split("-")), match["time"])
     receipt = match["suffix"] == ".txt"
     return Origin(match["id"], own_name, "Blackboard", time=time, receipt=receipt, doubt=doubt)
 
 
 def _brightspace(match: re.Match[str], own_name: str) -> Origin:
-    written = match["time"]
-    if clock := _CLOCK.fullmatch(written):
-        written = clock.expand(r"\g<day> \g<hour>:\g<minute> \g<half>")
-    time, doubt = _read_time(written)
+    clock = _CLOCK.fullmatch(match["time"])
+    written = clock.expand(r"\g<day> \g<hour>:\g<minute> \g<half>") if clock else ""
+    time, doubt = _read_time(written, match["time"])
     prefix = match["stem"] + (" - " if match["own"] else "/")
     return Origin(
         match["id"],
@@ -122,20 +133,11 @@ def _brightspace(match: re.Match[str], own_name: str) -> Origin:
     )
 
 
-def _read_time(written: str) -> tuple[datetime | None, str]:
+def _read_time(written: str, as_named: str) -> tuple[datetime | None, str]:
     try:
         return parser.parse(written, ignoretz=True), ""
     except (ValueError, OverflowError):
         return None, (
-            f"The time of handing in ({written.strip()}) could not be read, "
+            f"The time of handing in ({as_named}) could not be read, "
             "so lateness and the order of attempts are unknown."
         )
-
-
-# Canvas's pattern is the loosest, so it loses a tied vote.
-_FORMATS = [
-    (_MOODLE, _moodle),
-    (_BLACKBOARD, _blackboard),
-    (_BRIGHTSPACE, _brightspace),
-    (_CANVAS, _canvas),
-]

@@ -26,22 +26,22 @@ def by_student(
     files: list[File], lesson: str, lessons: Lessons
 ) -> tuple[dict[str, list[Handed]], list[Skipped]]:
     """Each student's files under an id that is safe as a folder name, and the files of nobody."""
-    skipped = [Skipped(f.name, f"unreadable: {f.refusal}") for f in files if "/" in f.parts[0]]
-    files = [file for file in files if "/" not in file.parts[0] and file.parts[-1] != RECORD]
+    skipped = [Skipped(f.name, f"unreadable: {f.refusal}") for f in files if f.escapes]
+    files = [file for file in files if not file.escapes and file.parts[-1] != RECORD]
     origins = lms_origins([file.parts for file in files])
     handed = [Handed(file, origin) for file, origin in zip(files, origins) if origin]
     others = [file for file, origin in zip(files, origins) if not origin]
     if handed:
         others = [file for file in others if file.parts[-1] != "index.html"]  # Brightspace's
-    if len(handed) <= sum(map(_is_work, others)):
-        handed, others = _plain(files, lesson, lessons)
+    if len(handed) <= sum(map(is_work, others)):
+        handed, others = _plain(files, origins, lesson, lessons)
     students = defaultdict(list)
     for one in _with_usernames(handed, lesson):
         students[_safe(one.origin.student_id)].append(one)
     return students, skipped + [Skipped(file.name, _NO_STUDENT) for file in others]
 
 
-def _is_work(file: File) -> bool:
+def is_work(file: File) -> bool:
     return bool(_WORK.search(file.parts[-1]))
 
 
@@ -92,12 +92,14 @@ def _read_receipt(receipt: Handed) -> tuple[str, str] | None:
     return None
 
 
-def _plain(files: list[File], lesson: str, lessons: Lessons) -> tuple[list[Handed], list[File]]:
+def _plain(
+    files: list[File], origins: list[Origin | None], lesson: str, lessons: Lessons
+) -> tuple[list[Handed], list[File]]:
     """Without an LMS, the student is the outermost folder or file that is not a wrapper."""
-    depth = _wrapper_depth([file.parts for file in files if _is_work(file)], lessons)
+    depth = _wrapper_depth([file.parts for file in files if is_work(file)], lessons)
     times = {f.parts[:-1]: read_timestamp(f) for f in files if f.parts[-1] == TIMESTAMP}
     handed, others = [], []
-    for file in files:
+    for file, from_lms in zip(files, origins):
         if file.parts[-1] == TIMESTAMP:
             continue
         student, inside = _first_named(file.parts[depth:], lessons)
@@ -107,12 +109,12 @@ def _plain(files: list[File], lesson: str, lessons: Lessons) -> tuple[list[Hande
         if len(inside) > 1 and inside[0] in lessons:
             expected, inside = inside[0] == lesson, inside[1:]
         else:
-            expected = bool(inside) or _is_work(file)
+            expected = bool(inside) or is_work(file)
         folders = (file.parts[:end] for end in range(len(file.parts)))
         time = next((times[folder] for folder in folders if folder in times), None)
         origin = Origin(student, "/".join(inside), time=time)
-        if any(lms_origins([file.parts[depth:][:1]])):
-            origin = lms_origins([file.parts[depth:]])[0] or origin
+        if from_lms and any(lms_origins([file.parts[depth:][:1]])):
+            origin = from_lms
         handed.append(Handed(file, origin, expected))
     return handed, others
 

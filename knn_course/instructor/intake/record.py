@@ -67,5 +67,6 @@ def _zone(name: str | None, offset: int | None) -> object:
 def _write_whole(path: Path, text: str) -> None:
     # The name is one that listings ignore, in case the run is killed here.
     partial = path.with_name(f".~{path.name}")
+    partial.unlink(missing_ok=True)
     partial.write_text(text, encoding="utf-8")
     partial.replace(path)

@@ -11,6 +11,7 @@ from .lms import Origin, lms_origins, split_name
 from .record import RECORD, TIMESTAMP, folder_time, read_record
 
 MAX_STUDENT_FOLDER = Allowance(max_files=10_000, max_bytes=500 * MB)
+REPLACED = ".replaced"  # ends the name of the folder in which earlier attempts are kept
 
 # Ours, and those that nbgrader's exchange adds.
 _BOOKKEEPING = {RECORD, TIMESTAMP, "submission_secret.txt"}
@@ -46,7 +47,7 @@ def find_submissions(
         skipped += [
             Skipped(f"{student.name}/{path.name}", f"misplaced: it is not in {lesson}/")
             for path in _entries(student)
-            if not path.is_dir()
+            if not path.is_dir() or path.name.removesuffix(REPLACED) not in lessons
         ]
         if folder.is_dir():
             submission, unused = read_folder(folder, lessons)
