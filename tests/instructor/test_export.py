@@ -145,6 +145,12 @@ def test_brightspaces_internal_id_is_not_taken_for_anothers(fill):
     assert fill(text, [Mark("11", "Has", "Left", 1, 10, "")])[0] == with_cells(text)
 
 
+def test_a_username_before_the_name_tells_namesakes_apart(fill):
+    text = "Username,Last Name,First Name,HW Points Grade\n#wl1,Li,Wei,§\n#wl2,Li,Wei,§\n"
+    marks = [Mark("11", "wl2 Wei", "Li", 2, 10, ""), Mark("12", "wl1 Wei", "Li", 1, 10, "")]
+    assert fill(text, marks)[0] == with_cells(text, "1", "2")
+
+
 def test_a_column_added_by_hand_beats_the_only_assignment(fill):
     text = "Student,ID,Midterm (9),02_penguins\nLi,11,,§\n"
     assert fill(text)[0] == with_cells(text, "7.5")

@@ -113,9 +113,12 @@ def _name_index(sheet: Sheet, layout: Layout) -> Index:
     for position, row in enumerate(layout.students):
         cells = [row[column] for column in columns]
         pairs = [*zip(cells, cells[1:]), *(cell.partition(",")[::2] for cell in cells)]
-        for one, other in pairs:
-            for key in {_letters(one + other), _letters(other + one)} - {""}:
-                index[key].add(position)
+        names = {_letters(x) for a, b in pairs for x in (a + b, b + a)} - {""}
+        # Some Brightspace sites put a username or student number before the name.
+        ids = {_letters(row[column]) for column in layout.identity if column not in columns}
+        for name in names:
+            for prefix in {"", *ids}:
+                index[prefix + name].add(position)
     return index
 
 

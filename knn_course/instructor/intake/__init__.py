@@ -3,8 +3,9 @@
 from .choice import Skipped
 from .download import file_download
 from .feedback_zip import write_feedback_zip
+from .files import Unreadable
 from .lessons import Lessons
-from .notebook import Unreadable, read_notebook
+from .notebook import read_notebook
 from .submitted import Submission, find_submissions
 
 __all__ = [

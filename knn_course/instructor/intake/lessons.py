@@ -66,7 +66,7 @@ class Lessons:
 
 def _lines(cells: Iterable[dict[str, Any]]) -> set[str]:
     # Without spaces, so that a formatter or another editor changes nothing.
-    return {"".join(line.split()) for cell in cells for line in cell["source"].splitlines()} - {""}
+    return {"".join(line.split()) for cell in cells for line in cell["source"].split("\n")} - {""}
 
 
 def _names(cells: Iterable[dict[str, Any]], *patterns: re.Pattern[str]) -> set[str]:

@@ -26,7 +26,7 @@ _BRIGHTSPACE = re.compile(
 # A day such as 01.02.2024 could be either of two, so the month is a word or follows the year.
 _CLOCK = re.compile(
     r"(?!\d\d?[-._]\d)(?P<day>.*\b\d{4}\b.*?) (?P<hour>\d\d?)[ :_.h]*(?P<minute>\d\d)"
-    r"\s*(?P<half>[ap]\.?m\.?)?(?: ?\(\d+\))?",
+    r"\s*(?P<half>[ap]\.?m\.?)?(?: ?\(\d+\))?(?:\.zip)?",
     re.IGNORECASE,
 )
 

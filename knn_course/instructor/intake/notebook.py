@@ -7,12 +7,11 @@ from typing import Any
 
 from .files import Unreadable, on_disk
 
-__all__ = ["Notebook", "Unreadable", "parse_notebook", "read_notebook", "tidy"]
-
 Notebook = dict[str, Any]
 
 MAX_CELLS = 10_000
-MAX_JSON_CONTAINERS = 2_000_000
+MAX_SOURCE_LINES = 200_000
+MAX_JSON_VALUES = 5_000_000
 
 # What students hand in by mistake, known by how the file starts.
 _MISTAKES = {
@@ -36,9 +35,9 @@ def read_notebook(path: Path) -> Notebook:
 
 
 def parse_notebook(data: bytes) -> Notebook:
-    # Parsed, an empty list or object takes twenty times its room in the file.
-    if len(data) > MAX_JSON_CONTAINERS and sum(map(data.count, b"[{")) > MAX_JSON_CONTAINERS:
-        raise Unreadable(f"it holds more than the limit of {MAX_JSON_CONTAINERS:,} JSON objects")
+    # Parsed, a tiny value takes twenty times its room in the file.
+    if len(data) > MAX_JSON_VALUES and sum(map(data.count, b"[{,")) > MAX_JSON_VALUES:
+        raise Unreadable(f"it holds more than the limit of {MAX_JSON_VALUES:,} JSON values")
     try:
         notebook = json.loads(data, strict=False)
     except (ValueError, RecursionError) as error:
@@ -47,7 +46,10 @@ def parse_notebook(data: bytes) -> Notebook:
         raise Unreadable("it is JSON but has no list of cells, so it is not a notebook")
     if len(notebook["cells"]) > MAX_CELLS:
         raise Unreadable(f"it has more than the limit of {MAX_CELLS:,} cells")
-    return tidy(notebook)
+    notebook = tidy(notebook)
+    if sum(cell["source"].count("\n") for cell in notebook["cells"]) > MAX_SOURCE_LINES:
+        raise Unreadable(f"its cells have more than the limit of {MAX_SOURCE_LINES:,} lines")
+    return notebook
 
 
 def tidy(notebook: Notebook) -> Notebook:
