@@ -222,7 +222,7 @@ def test_a_stray_file_in_an_lms_download_has_no_student(tmp_path):
         ([f"class/zoe/{LESSON}/{NB}"], ["zoe"]),
         (["submissions/zoe.ipynb"], ["zoe"]),
         (["zoe.ipynb", "zoe (1).ipynb", "li.IPYNB", "wu.ipynb.json"], ["li", "wu", "zoe"]),
-        (["zoe.ipynb", NB, "Untitled.ipynb"], ["zoe"]),
+        (["zoe.ipynb", NB, "Untitled.ipynb", "index.html"], ["zoe"]),
         ([f"{LESSON}/zoe.ipynb", f"{LESSON}/{LESSON}-li.ipynb"], ["li", "zoe"]),
         (["zoe/hw_2_1_final.ipynb", "li/a.ipynb", "wu/a.ipynb"], ["li", "wu", "zoe"]),
         (["zoe/hw_2_1_final.ipynb", "li/a.ipynb"], ["li", "zoe"]),

@@ -15,7 +15,9 @@ from .record import RECORD, TIMESTAMP, read_timestamp
 # Without an LMS, a loose file of these types is somebody's work even if it cannot be read.
 _WORK = re.compile(r"(?:\.ipynb)+(?:\.json|\.txt)?$|\.(?:zip|pdf|html|py)$", re.IGNORECASE)
 _COPY_MARKS = re.compile(r"^(?:Copy of )+|(?: ?\(\d+\)| - Copy| copy(?: \d+)?)+$")
-_NOBODY = re.compile(r"submi(?:tted|ssions?)|downloads?|notebooks?|untitled\d*|", re.IGNORECASE)
+_NOBODY = re.compile(
+    r"submi(?:tted|ssions?)|downloads?|notebooks?|index|untitled\d*|", re.IGNORECASE
+)
 _UNSAFE = re.compile(r'^[. ]|[\x00-\x1f\x7f/\\:*?"<>|\[\]{}]')
 _LONGEST_ID = 50
 
