@@ -1,27 +1,30 @@
-"""The two estimators: store the rows, search them, vote."""
+"""The two estimators. They store and search alike, and differ only in their vote."""
 
-from numbers import Integral
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import validate_data
 
-POWERS = {"uniform": 0, "distance": 1, "distance_squared": 2}
-ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
+from . import validation
+from .search import Index
+from .voting import Ballots
 
 
-class _Neighbors(BaseEstimator):
-    _outcome: str
+class KNNBase(BaseEstimator):
+    """Everything but the vote."""
+
+    _outcome: str  # What `explain` calls the values of y.
 
     def __init__(
         self,
         n_neighbors: int = 5,
         weights: str = "uniform",
-        metric: Any = "euclidean",
+        metric: str | Callable[[np.ndarray, np.ndarray], float] = "euclidean",
         p: float = 2,
     ) -> None:
         self.n_neighbors = n_neighbors
@@ -29,87 +32,225 @@ class _Neighbors(BaseEstimator):
         self.metric = metric
         self.p = p
 
-    def _store(self, X: Any, y: Any) -> np.ndarray:
-        if self.weights not in POWERS:
-            raise ValueError(f"weights must be one of {list(POWERS)}, not {self.weights!r}.")
-        self._X, self._y = validate_data(self, X, y, dtype=np.float64, order="C", copy=True)
-        self.n_samples_fit_ = len(self._X)
-        return self._y
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Store the training rows. There is nothing to learn: the work comes with the queries.
 
-    def _distances(self, x: np.ndarray) -> np.ndarray:
-        if callable(self.metric) or self.metric == "cosine":
-            return cdist([x], self._X, self.metric)[0]
-        order = self.p if self.metric == "minkowski" else ORDERS[self.metric]
-        return np.linalg.norm(self._X - x, ord=order, axis=1)
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            A table of more than 250,000 numbers may be used where it is, without a copy. Fit
+            again if you change it.
+        y : array-like of shape (n_samples,)
 
-    def kneighbors(self, X: Any, n_neighbors: Any = None, return_distance: bool = True) -> Any:
-        """Return the distances to each query's neighbours, then their row numbers."""
-        check_is_fitted(self)
-        X = validate_data(self, X, dtype=np.float64, reset=False)
+        Returns
+        -------
+        self
+        """
+        validation.check_k(self.n_neighbors)
+        validation.check_weights(self.weights)
+        metric = validation.check_metric(self.metric, self.p)
+        table = validation.check_table(X)
+        self._store_y(validation.check_y(y, len(table)))
+        self._match_columns(X, table, reset=True)
+        # A table stored by columns, as a DataFrame is, is worth a larger copy: rows read faster.
+        copy = table.size <= (250_000 if table.flags.c_contiguous else 20_000_000)
+        self._index = Index(table.copy() if copy else table, metric)
+        self.n_samples_fit_ = len(table)
+        return self
+
+    def kneighbors(
+        self,
+        X: ArrayLike | None = None,
+        n_neighbors: int | None = None,
+        return_distance: bool = True,
+    ) -> Any:
+        """Find each query's nearest training rows: nearest first, equal distances in row order.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_queries, n_features), optional
+            By default each training row is a query, and is not its own neighbour.
+        n_neighbors : int, optional
+            The estimator's own by default.
+        return_distance : bool, default=True
+
+        Returns
+        -------
+        distances : ndarray of shape (n_queries, n_neighbors)
+            Left out if `return_distance` is False.
+        rows : ndarray of shape (n_queries, n_neighbors)
+            Positions in the training data, counted from 0.
+        """
+        self._check_fitted()
+        own_rows = X is None
+        queries = self._index.X if X is None else self._check_queries(X)
         k = self.n_neighbors if n_neighbors is None else n_neighbors
-        if isinstance(k, bool) or not isinstance(k, Integral) or not 0 < int(k) <= len(self._X):
-            raise ValueError(f"n_neighbors must be a whole number from 1 to {len(self._X)}.")
-        distances, rows = np.empty((len(X), k)), np.empty((len(X), k), dtype=np.intp)
-        for i, x in enumerate(X):
-            everything = self._distances(x)
-            rows[i] = np.argsort(everything, kind="stable")[:k]
-            distances[i] = everything[rows[i]]
+        k = validation.check_k(k, self.n_samples_fit_ - own_rows)
+        found = self._index.search(queries, k + own_rows, lambda *neighbors: neighbors)
+        distances, rows = map(np.concatenate, zip(*found))
+        if own_rows:
+            others = rows != np.arange(len(rows))[:, None]
+            others[others.all(axis=1), -1] = False  # Earlier copies of the row crowded it out.
+            distances, rows = distances[others].reshape(-1, k), rows[others].reshape(-1, k)
         return (distances, rows) if return_distance else rows
 
-    def _weigh(self, distances: np.ndarray) -> np.ndarray:
-        if self.weights == "uniform":
-            return np.ones_like(distances)
-        with np.errstate(divide="ignore"):
-            weights = 1 / distances ** POWERS[self.weights]
-        return np.where(distances[:, :1] == 0, distances == 0, weights)
+    def explain(self, x: ArrayLike) -> pd.DataFrame:
+        """Tabulate the neighbours behind one prediction, nearest first.
 
-    def explain(self, x: Any) -> pd.DataFrame:
-        """Tabulate the neighbours behind one prediction."""
-        if isinstance(x, pd.Series):
-            x = x.to_frame().T
-        distances, rows = self.kneighbors(x if np.ndim(x) == 2 else [x])
-        table = {"row": rows[0], "distance": distances[0], "weight": self._weigh(distances)[0]}
+        Parameters
+        ----------
+        x : array-like of shape (n_features,) or (1, n_features)
+
+        Returns
+        -------
+        DataFrame
+            Columns `row`, `distance`, `weight`, and `label` (`target` for a regressor). Weights
+            too large or small for a float are all multiplied by one factor.
+        """
+        query: Any = (
+            x.to_frame().T if isinstance(x, pd.Series) and hasattr(self, "feature_names_in_") else x
+        )
+        distances, rows = self.kneighbors(query if np.ndim(query) >= 2 else [np.ravel(query)])
+        if len(rows) != 1:
+            raise ValueError(f"explain takes one query, not {len(rows)}. Pass a single row.")
+        ballots = Ballots(distances, rows, validation.check_weights(self.weights))
+        table = {"row": rows[0], "distance": distances[0], "weight": ballots.true_weights()[0]}
         return pd.DataFrame(table | {self._outcome: self._y[rows[0]]})
 
+    def _poll(
+        self,
+        X: ArrayLike,
+        count: Callable[[Ballots], np.ndarray],
+        width: int = 1,
+        running: bool = False,
+    ) -> np.ndarray:
+        """Search, then `count` the ballots. A `running` count takes them nearest first."""
+        queries = self._check_queries(X)
+        k = validation.check_k(self.n_neighbors, self.n_samples_fit_)
+        power = validation.check_weights(self.weights)
+        results = self._index.search(
+            queries,
+            k,
+            lambda distances, rows: count(Ballots(distances, rows, power)),
+            ranked=running or power > 0,
+            width=width * k if running else width,
+        )
+        return np.concatenate(results)
 
-class KNNClassifier(ClassifierMixin, _Neighbors):
-    """Predict the label that wins the vote of the nearest training rows."""
+    def _check_queries(self, X: ArrayLike) -> np.ndarray:
+        self._check_fitted()
+        queries = validation.check_table(X)
+        self._match_columns(X, queries, reset=False)
+        return queries
+
+    def _check_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit(X, y).")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_index")
+
+    def _match_columns(self, X: ArrayLike, table: np.ndarray, reset: bool) -> None:
+        """Record the columns' number and names, or compare them with those recorded."""
+        validate_data(
+            self, X if hasattr(X, "columns") else table, reset=reset, skip_check_array=True
+        )
+
+    def _store_y(self, y: np.ndarray) -> None:
+        raise NotImplementedError
+
+
+class KNNClassifier(ClassifierMixin, KNNBase):
+    """Predict the label that wins the vote of the k nearest training rows.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        How many neighbours vote. Equal distances go in training-row order.
+    weights : {"uniform", "distance", "distance_squared"}, default="uniform"
+        A vote counts 1, 1/d or 1/d². In the last two, if exact matches exist, only they vote.
+    metric : {"euclidean", "manhattan", "chebyshev", "minkowski", "cosine"} or callable
+        Euclidean by default. A callable takes two rows and returns their distance.
+    p : float, default=2
+        The power for `metric="minkowski"`.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. A tied vote goes to the first.
+
+    Examples
+    --------
+    >>> X, y = [[1, 1], [2, 3], [3, 3], [4, 4], [5, 5]], ["red", "red", "blue", "blue", "blue"]
+    >>> model = KNNClassifier(n_neighbors=3).fit(X, y)
+    >>> model.predict([[2.5, 2.5]]).tolist()
+    ['red']
+    >>> model.explain([2.5, 2.5])
+       row  distance  weight label
+    0    1  0.707107     1.0   red
+    1    2  0.707107     1.0  blue
+    2    0  2.121320     1.0   red
+    """
 
     _outcome = "label"
 
-    def fit(self, X: Any, y: Any) -> Self:
-        y = self._store(X, y)
-        check_classification_targets(y)
-        self.classes_, self._codes = np.unique(y, return_inverse=True)
-        return self
+    def _store_y(self, y: np.ndarray) -> None:
+        self.classes_, self._codes = validation.check_labels(y)
+        self._y = y.copy()
 
-    def _votes(self, distances: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        votes = np.zeros((len(rows), len(self.classes_)))
-        np.add.at(votes, (np.arange(len(rows))[:, None], self._codes[rows]), self._weigh(distances))
-        return votes
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return the winning label for each row of X."""
+        self._check_fitted()
+        # argmax takes the first of equal totals, which is the smallest label.
+        winners = self._poll(
+            X, lambda ballots: self._tally(ballots).argmax(axis=1), len(self.classes_)
+        )
+        return self.classes_[winners]
 
-    def _decide(self, distances: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return self.classes_[self._votes(distances, rows).argmax(axis=1)]
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """Return the shares of the vote: one row a query, one column for each of `classes_`."""
+        totals = self._poll(X, self._tally)
+        totals /= totals.sum(axis=1, keepdims=True)
+        return totals
 
-    def predict_proba(self, X: Any) -> np.ndarray:
-        votes = self._votes(*self.kneighbors(X))
-        return votes / votes.sum(axis=1, keepdims=True)
+    def _tally(self, ballots: Ballots) -> np.ndarray:
+        return ballots.tally(self._codes, len(self.classes_))
 
-    def predict(self, X: Any) -> np.ndarray:
-        return self._decide(*self.kneighbors(X))
+    def _predict_each(self, X: ArrayLike, ks: np.ndarray) -> np.ndarray:
+        """One column of predictions for each k, none above `n_neighbors`."""
+        n = len(self.classes_)
+        winners = self._poll(
+            X, lambda b: b.running_tally(self._codes, n)[ks - 1].argmax(axis=2).T, n, running=True
+        )
+        return self.classes_[winners]
 
 
-class KNNRegressor(RegressorMixin, _Neighbors):
-    """Predict the weighted mean of the nearest training rows' targets."""
+class KNNRegressor(RegressorMixin, KNNBase):
+    """Predict the weighted mean of the targets of the k nearest training rows.
+
+    Parameters
+    ----------
+    n_neighbors, weights, metric, p
+        As for `KNNClassifier`.
+
+    Examples
+    --------
+    >>> model = KNNRegressor(n_neighbors=2).fit([[0], [1], [2], [3]], [0, 10, 20, 30])
+    >>> model.predict([[1.25], [100]])
+    array([15., 25.])
+    >>> model.set_params(weights="distance").predict([[1.25]])
+    array([12.5])
+    """
 
     _outcome = "target"
 
-    def fit(self, X: Any, y: Any) -> Self:
-        self._y = self._store(X, y).astype(float)
-        return self
+    def _store_y(self, y: np.ndarray) -> None:
+        self._y = validation.check_targets(y)
 
-    def _decide(self, distances: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return np.average(self._y[rows], weights=self._weigh(distances), axis=1)
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return the neighbours' weighted mean for each row of X."""
+        return self._poll(X, lambda ballots: ballots.mean(self._y))
 
-    def predict(self, X: Any) -> np.ndarray:
-        return self._decide(*self.kneighbors(X))
+    def _predict_each(self, X: ArrayLike, ks: np.ndarray) -> np.ndarray:
+        """One column of predictions for each k, none above `n_neighbors`."""
+        return self._poll(X, lambda b: b.running_mean(self._y)[ks - 1].T, running=True)
