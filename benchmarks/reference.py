@@ -35,7 +35,8 @@ def race(*contenders: Callable[[], object], rounds: int = 3) -> list[float]:
     """Each contender's best time, in milliseconds."""
     times: list[list[float]] = [[] for _ in contenders]
     end = time.perf_counter() + SECONDS_PER_RACE
-    while len(times[0]) < rounds or time.perf_counter() < end:
+    while rounds > 0 or time.perf_counter() < end:
+        rounds -= 1
         for run, own in zip(contenders, times):
             time.sleep(0.1)  # The last contender's threads spin for a while before they rest.
             turn_ends = time.perf_counter() + 0.02

@@ -14,9 +14,10 @@ import numpy as np
 from .blocks import CACHE_SIZED, blocks, map_blocks
 from .distances import Metric, Minkowski
 from .fast.proposals import Proposer, longest_list, padded
-from .fast.shortcuts import Shortcuts
+from .fast.shortcuts import NoShortcuts, Shortcuts
 
 T = TypeVar("T")
+Neighbors = tuple[np.ndarray, np.ndarray]  # Distances and rows, one line a query.
 
 
 class Index:
@@ -24,7 +25,7 @@ class Index:
 
     def __init__(self, X: np.ndarray, metric: Metric) -> None:
         self.X, self.metric = X, metric
-        self.shortcuts = Shortcuts(X, metric) if isinstance(metric, Minkowski) else None
+        self.shortcuts = Shortcuts(X, metric) if isinstance(metric, Minkowski) else NoShortcuts()
 
     def search(
         self,
@@ -54,16 +55,18 @@ class Index:
         list
             What `then` made of each block.
         """
-        proposers, cost = self.shortcuts.plan(queries, k, ranked) if self.shortcuts else ([], 0.0)
+        n, d = self.X.shape
+        size = 2**20 // max(longest_list(n, k), width, d)
+        proposers, cost = self.shortcuts.plan(queries, k, ranked)
+        if len(queries) <= min(size, 256) and d > 16 and n > 1000 * k and cost > 2e6:
+            return [then(*self._by_shards(queries, k, cost))]
 
         def work(block: slice) -> T:
-            points = self.metric.points(np.ascontiguousarray(queries[block], dtype=float))
-            return then(*self._nearest(points, k, proposers, ranked))
+            return then(*self._nearest(self._points(queries[block]), k, proposers, ranked))
 
-        size = 2**20 // max(longest_list(len(self.X), k), width, self.X.shape[1])
         return map_blocks(work, len(queries), size, cost)
 
-    def _plain(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    def _plain(self, queries: np.ndarray, k: int) -> Neighbors:
         """Measure every distance, then sort stably."""
         distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
         for block in blocks(len(queries), 2**19 // len(self.X)):
@@ -74,7 +77,7 @@ class Index:
 
     def _nearest(
         self, queries: np.ndarray, k: int, proposers: list[Proposer], ranked: bool
-    ) -> tuple[np.ndarray, np.ndarray]:
+    ) -> Neighbors:
         """Rank the first proposer's candidates, and pass on the queries that it has none for."""
         if not proposers:
             return self._plain(queries, k)
@@ -97,17 +100,33 @@ class Index:
 
     def _rank(
         self, queries: np.ndarray, k: int, counts: np.ndarray, candidates: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    ) -> Neighbors:
         """Measure each query's candidates directly, and keep the k nearest."""
         asker = np.repeat(np.arange(len(queries)), counts)
         # Complex numbers sort by real part, then by imaginary part: by distance, then by row.
         pairs = candidates * 1j
-        for part in blocks(len(pairs), CACHE_SIZED // 2 // self.X.shape[1]):
+        for part in blocks(len(pairs), CACHE_SIZED // self.X.shape[1]):
             points = self.metric.points(_take(self.X, candidates[part]))
             pairs.real[part] = self.metric.between(_take(queries, asker[part]), points)
         table = padded(counts, pairs, k, filler=complex(np.inf, np.inf))
         table.sort(axis=1)
         return table.real[:, :k], table.imag[:, :k].astype(np.intp)
+
+    def _by_shards(self, queries: np.ndarray, k: int, cost: float) -> Neighbors:
+        """Share the rows among threads: with few queries, reading them is most of the work."""
+
+        def work(shard: slice) -> Neighbors:
+            index = Index(self.X[shard], self.metric)
+            proposers, _ = index.shortcuts.plan(queries, k, ranked=True)
+            distances, rows = index._nearest(self._points(queries), k, proposers, ranked=True)
+            return distances, rows + shard.start
+
+        distances, rows = map(np.hstack, zip(*map_blocks(work, len(self.X), len(self.X), cost)))
+        order = np.argsort(distances, axis=1, kind="stable")[:, :k]  # The shards are in row order.
+        return np.take_along_axis(distances, order, 1), np.take_along_axis(rows, order, 1)
+
+    def _points(self, queries: np.ndarray) -> np.ndarray:
+        return self.metric.points(np.ascontiguousarray(queries, dtype=float))
 
 
 def _take(X: np.ndarray, rows: np.ndarray) -> np.ndarray:

@@ -152,8 +152,8 @@ def _to_numbers(X: Any) -> np.ndarray:
 
 @np.errstate(over="ignore", invalid="ignore")
 def _check_finite(values: np.ndarray, name: str) -> None:
-    # A finite sum clears every value, without making a second table.
-    if values.dtype.kind not in "fc" or np.isfinite(values.sum()):
+    # A finite sum clears every value, and einsum is the quickest way to add up.
+    if values.dtype.kind not in "fc" or np.isfinite(np.einsum(values, range(values.ndim), [])):
         return
     wrong = np.argwhere(~np.isfinite(values))
     if len(wrong):

@@ -215,7 +215,7 @@ def test_only_surplus_copies_are_set_aside():
 
 @pytest.mark.parametrize("trouble", [None, "no threads", "no libraries"])
 def test_a_large_job_with_and_without_threads(monkeypatch, oracle, rng, trouble):
-    def refuse(error, *_):
+    def refuse(error):
         raise error
 
     if trouble == "no libraries":
@@ -223,15 +223,25 @@ def test_a_large_job_with_and_without_threads(monkeypatch, oracle, rng, trouble)
     else:
         monkeypatch.setattr(blocks, "_allowed_threads", lambda: 3)
     if trouble == "no threads":
-        monkeypatch.setattr("threading.Thread.start", partial(refuse, RuntimeError))
+        monkeypatch.setattr("threading.Thread.start", lambda _: refuse(RuntimeError))
     X, queries = draw("tenths", rng, 5000, 20, n_queries=2000)
     distances, rows = neighbors(X, queries, 5)
     assert_same((distances[::50], rows[::50]), oracle(X, queries[::50], 5))
 
 
+@pytest.mark.parametrize("kind", ["bits", "duplicates", "offset"])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_few_queries_share_the_rows_among_threads(monkeypatch, oracle, rng, kind, threads):
+    monkeypatch.setattr(blocks, "_allowed_threads", lambda: threads)
+    X, queries = draw(kind, rng, 20_000, 20, n_queries=200)
+    distances, rows = Index(X, Minkowski(2))._by_shards(queries, 5, cost=1e9)
+    assert_same((distances[::10], rows[::10]), oracle(X, queries[::10], 5))
+    assert_same(neighbors(X, queries, 5), (distances, rows))
+
+
 def test_a_small_job_starts_no_thread(monkeypatch, rng):
     monkeypatch.setattr("threading.Thread.start", lambda _: pytest.fail("started a thread"))
-    assert neighbors(*draw("normal", rng, 1500, 64, n_queries=300), 5)[1].shape == (300, 5)
+    assert neighbors(*draw("normal", rng, 1500, 64, n_queries=100), 5)[1].shape == (100, 5)
 
 
 @pytest.mark.parametrize("kind", ["normal", "bits", "far clusters"])

@@ -64,7 +64,10 @@ class ByProduct:
             usable = points.dtype == self.dtype and points.strides[1] == points.itemsize
             if usable and self._centre is None and len(queries) < d:
                 return factors[:, :d] @ points.T + self._squared_lengths(points)  # Saves a copy.
-            return factors @ self._with_squared_lengths(points).T
+            table = self._with_squared_lengths(points)
+            if len(queries) < min(d, 64):  # The matrix library prefers the long side first.
+                return np.ascontiguousarray((table @ factors.T).T)
+            return factors @ table.T
 
         return Gauge(estimate, lambda t: (t + Q + slack) * ((1 + 2 * c) / (1 - 2 * c)) + slack - Q)
 

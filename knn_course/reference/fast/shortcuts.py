@@ -25,6 +25,13 @@ class Plan(NamedTuple):
     cost: float
 
 
+class NoShortcuts:
+    """For the user's own metric, of which nothing can be proved, not even that threads suit it."""
+
+    def plan(self, queries: np.ndarray, k: int, ranked: bool) -> Plan:
+        return Plan([], cost=0)
+
+
 class Shortcuts:
     """Plans the searches of one table."""
 
@@ -64,11 +71,12 @@ class Shortcuts:
         else:
             cost += min(n, 1024 + 100 * k) + 10 * k
 
+        measuring = k * (60 + d) * ranked
         tree_cost = self._tree_cost(queries, k, rival=cost)
         if tree_cost < cost:
             proposers[:0] = [partial(self._tree.propose, spare=s) for s in (1, k + 8, 8 * k + 64)]
-            return Plan(proposers, tree_cost * len(queries))
-        return Plan(proposers, cost * len(queries) + n * d)
+            return Plan(proposers, (tree_cost + measuring) * len(queries))
+        return Plan(proposers, (cost + measuring) * len(queries) + n * d)
 
     @np.errstate(all="ignore")
     def _sieve(
