@@ -107,9 +107,9 @@ class KNNBase(BaseEstimator):
             Columns `row`, `distance`, `weight`, and `label` (`target` for a regressor). Weights
             too large or small for a float are all multiplied by one factor.
         """
-        query: Any = (
-            x.to_frame().T if isinstance(x, pd.Series) and hasattr(self, "feature_names_in_") else x
-        )
+        query: Any = x
+        if isinstance(x, pd.Series) and hasattr(self, "feature_names_in_"):
+            query = x.to_frame().T  # Keeps the names, so that they are checked.
         distances, rows = self.kneighbors(query if np.ndim(query) >= 2 else [np.ravel(query)])
         if len(rows) != 1:
             raise ValueError(f"explain takes one query, not {len(rows)}. Pass a single row.")

@@ -121,6 +121,13 @@ def test_each_fast_path_alone_matches_the_plain_path(monkeypatch, rng, kind, met
         assert_paths_agree_with_plain(*draw(kind, rng, 400, d), k, metric)
 
 
+@pytest.mark.parametrize("unit", [1e-161, 1e-107, 1e102, 1e153])
+@pytest.mark.parametrize("p", [2, 3])
+def test_fast_paths_where_powers_begin_to_underflow_or_overflow(rng, unit, p):
+    X, queries = draw("normal", rng, 400, 3)
+    assert_paths_agree_with_plain(X * unit, queries * unit, 5, Minkowski(p))
+
+
 @pytest.mark.parametrize("kind", ["normal", "offset", "sorted"])
 def test_fast_paths_prove_most_lists_and_keep_them_short(monkeypatch, rng, kind):
     monkeypatch.setattr(sieve, "TILE", 1000)
@@ -167,6 +174,14 @@ def test_units_whose_squares_do_not_fit_a_float(oracle, rng, unit, n, d):
     X, queries = draw("grid", rng, n, d)
     distances, rows = oracle(X, queries, 5)
     assert_same(neighbors(X * unit, queries * unit, 5), (distances * unit, rows))
+
+
+@pytest.mark.filterwarnings("error")
+def test_many_rows_near_the_largest_float(oracle, rng):
+    X, queries = rng.uniform(1, 1.9, size=(20_000, 2)), rng.uniform(1, 1.9, size=(3, 2))
+    assert_array_equal(
+        neighbors(X * 2.0**1023, queries * 2.0**1023, 5)[1], oracle(X, queries, 5)[1]
+    )
 
 
 def test_a_large_p_approaches_chebyshev(oracle, rng):

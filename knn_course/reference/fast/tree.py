@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..distances import Minkowski
+from ..distances import HUGE, Minkowski
 from .proposals import Proposal, nothing
 
 
@@ -12,8 +12,9 @@ class Tree:
 
     def __init__(self, X: np.ndarray, metric: Minkowski) -> None:
         self.metric = metric
-        self.tree = cKDTree(X, leafsize=32, balanced_tree=False)
-        self.reach = max(self.tree.maxes.max(), -self.tree.mins.min())
+        self.reach = max(float(X.max()), -float(X.min()))
+        if self.reach < HUGE:  # Beyond it no query is safe, and the tree's own splits may overflow.
+            self.tree = cKDTree(X, leafsize=32, balanced_tree=False)
 
     def propose(self, queries: np.ndarray, k: int, spare: int) -> Proposal:
         """Fetch `spare` rows more than k, and propose those that may tie with the k-th.
@@ -30,11 +31,13 @@ class Tree:
 
     def dimension(self, queries: np.ndarray) -> float:
         """Estimate the data's intrinsic dimension: r times the radius holds rᵈ times the rows."""
+        if not self._is_safe(queries):
+            return np.inf
         distances, _ = self.tree.query(queries, [8, 32], p=self.metric.p)
         with np.errstate(all="ignore"):
             return np.log(32 / 8) / np.median(np.log(distances[:, 1] / distances[:, 0]))
 
     def _is_safe(self, queries: np.ndarray) -> bool:
         """Whether no distance inside the tree can overflow."""
-        widest_gap = float(self.reach) + max(float(queries.max()), -float(queries.min()))
-        return bool(self.metric.margin(np.array(widest_gap * self.tree.m)) < np.inf)
+        widest_gap = self.reach + max(float(queries.max()), -float(queries.min()))
+        return bool(self.metric.margin(np.array(widest_gap * queries.shape[1])) < np.inf)
