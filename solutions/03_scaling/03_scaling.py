@@ -64,11 +64,11 @@ trio.iloc[order[0]].assign(distance=apart[0].round(1))
 
 # %% [markdown]
 # The Chinstrap has almost the same bill, while the Adelie's is 9 mm shorter. Yet the distance puts
-# the Adelie ten times closer. The Chinstrap is 100 g lighter, which is about one meal, and the
+# the Adelie ten times closer. The Chinstrap is a mere 100 g lighter, but the
 # formula treats a gap of 100 g just like a gap of 100 mm:
 #
-# $$d^2 = \underbrace{0.6^2}_{\text{bill length}} + \underbrace{0.1^2}_{\text{bill depth}}
-# + \underbrace{3^2}_{\text{flipper}} + \underbrace{100^2}_{\text{mass}} = 10\,009.37$$
+# $$\text{distance}^2 = \underbrace{0.6^2}_{\text{bill length}} + \underbrace{0.1^2}_{\text{bill depth}} +
+# \underbrace{3^2}_{\text{flipper}} + \underbrace{100^2}_{\text{mass}} = 10\,009.37$$
 #
 # The formula sees only numbers. It knows nothing about units.
 
@@ -557,7 +557,7 @@ plots.show(fig, "A handwritten 3, and a map of pixel deviations: high inside, ne
 # distance. So far that has been the straight line. But a taxi in a city of square blocks cannot drive
 # through the buildings, so its journey is the sum of the gaps' sizes: the **Manhattan distance**.
 #
-# $$d(a, b) = |a_1 - b_1| + |a_2 - b_2| + \dots + |a_d - b_d|$$
+# $$\text{distance} = |a_1 - b_1| + |a_2 - b_2| + \dots + |a_d - b_d|$$
 #
 # The bars mean the absolute value, which drops a minus sign: $|-3| = 3$.
 
@@ -607,7 +607,7 @@ __import__("autograde_tests").score("manhattan_distances", manhattan_distances)
 # %% [markdown]
 # Both metrics belong to one family, the **Minkowski distance** with a power $p \ge 1$:
 #
-# $$d_p(a, b) = \left(|a_1 - b_1|^p + \dots + |a_d - b_d|^p\right)^{1/p}$$
+# $$\text{distance} = \left(|a_1 - b_1|^p + \dots + |a_d - b_d|^p\right)^{1/p}$$
 #
 # $p = 1$ is Manhattan and $p = 2$ is Euclidean. The larger $p$ is, the more the biggest gap
 # dominates. In the limit only that gap counts, which is the **Chebyshev distance**.
