@@ -1,6 +1,8 @@
 """Kinds of case and known mistakes for lesson 01."""
 
 from collections import Counter
+from functools import reduce
+from itertools import groupby
 
 import numpy as np
 
@@ -122,6 +124,58 @@ euclidean.mistake(
     "A row that equals the query is dropped. Its distance is 0, and it keeps its place.",
     lambda X, x: [d for d in np.linalg.norm(X - x, axis=1) if d],
 )
+euclidean.mistake(
+    "You take a root after every feature. Take it once, when the whole sum is complete.",
+    lambda X, x: reduce(lambda total, gap: np.sqrt(total + gap**2), (X - x).T, 0),
+)
+euclidean.mistake(
+    "Each distance carries the previous row's distance into its sum. Start each row from 0.",
+    lambda X, x: [
+        reduce(lambda t, s: np.sqrt(t + s), ((X - x) ** 2).sum(1)[:n], 0)
+        for n in range(1, len(X) + 1)
+    ],
+)
+euclidean.mistake(
+    "The query is never subtracted, so you measure from the origin.",
+    lambda X, x: np.linalg.norm(X, axis=1),
+)
+euclidean.mistake(
+    "Only the first feature counts. Every feature adds its own square.",
+    lambda X, x: abs(X - x)[:, 0],
+)
+euclidean.mistake(
+    "You subtract the query's first feature from every column. Pair each feature with its own.",
+    lambda X, x: np.linalg.norm(X - x[0], axis=1),
+)
+euclidean.mistake(
+    "You compare every feature of a row with every feature of the query. Pair them one to one.",
+    lambda X, x: np.linalg.norm(X[:, :, None] - x, axis=(1, 2)),
+)
+euclidean.mistake(
+    "Your sum of squares is 1 too large. Does its total start at 1?",
+    lambda X, x: np.sqrt(1 + ((X - x) ** 2).sum(1)),
+)
+euclidean.mistake(
+    "You square the sum of the squares. The last step is a root.",
+    lambda X, x: ((X - x) ** 2).sum(1) ** 2,
+)
+euclidean.mistake(
+    "Your power, or your root, is the number of features. It is always a square and a square root.",
+    lambda X, x: (abs(X - x) ** len(x)).sum(1) ** (1 / len(x)),
+    lambda X, x: ((X - x) ** 2).sum(1) ** (1 / len(x)),
+)
+euclidean.mistake(
+    "You return only the smallest distance. Return the distance to every row.",
+    lambda X, x: np.linalg.norm(X - x, axis=1).min(),
+)
+euclidean.mistake(
+    "Every row gets the same distance, summed over the whole table. Use one row at a time.",
+    lambda X, x: [np.linalg.norm(X - x)] * len(X),
+)
+euclidean.mistake(
+    "Every distance is 1, as if raised to the power 0. `1 // 2` is 0, and `1 / 2` is a half.",
+    lambda X, x: np.ones(len(X)),
+)
 
 
 # nearest_neighbors
@@ -222,6 +276,65 @@ nearest.mistake(
     by(straight, lambda d, k: [i for _, i in sorted({v: i for i, v in enumerate(d)}.items())][:k]),
     by(straight, lambda d, k: np.unique(d, return_index=True)[1][:k]),
 )
+nearest.mistake(
+    "You drop the nearest rows and keep the rest. Which side of the colon is `n_neighbors` on?",
+    by(straight, lambda d, k: np.argsort(d, kind="stable")[k:]),
+)
+nearest.mistake(
+    "You drop `n_neighbors` rows from the end. Keep that many from the start.",
+    by(straight, lambda d, k: np.argsort(d, kind="stable")[:-k]),
+)
+nearest.mistake(
+    "You pick a single position in the sorted order. Take a slice of the first `n_neighbors`.",
+    by(straight, lambda d, k: np.argsort(d, kind="stable")[k]),
+    by(straight, lambda d, k: np.argsort(d, kind="stable")[k - 1]),
+)
+nearest.mistake(
+    "You keep every row within a cut-off distance, so ties give you too many. Return exactly "
+    "`n_neighbors`, nearest first.",
+    by(straight, lambda d, k: np.flatnonzero(d <= np.sort(d)[k - 1])),
+    by(straight, lambda d, k: np.argsort(d, kind="stable")[: sum(d <= np.sort(d)[k - 1])]),
+)
+nearest.mistake(
+    "You return the first rows, not the nearest. Is anything sorted by distance?",
+    by(straight, lambda d, k: np.arange(k)),
+)
+nearest.mistake(
+    "Your indices are the ranks of the first rows. They should say which row is nearest, which is "
+    "second, and so on.",
+    by(
+        straight,
+        lambda d, k: np.argsort(d, kind="stable").argsort()[:k],
+        lambda d, i: np.sort(d)[: len(i)],
+    ),
+    by(straight, lambda d, k: np.argsort(d, kind="stable").argsort()[:k]),
+)
+nearest.mistake(
+    "You use row numbers to pick from distances that are already sorted.",
+    by(straight, report=lambda d, i: np.sort(d)[i]),
+)
+nearest.mistake(
+    "Your indices are right, but the second result holds the rows' coordinates, not distances.",
+    lambda X, x, k: ((rows := by(straight)(X, x, k)[0]), X[rows]),
+)
+nearest.mistake(
+    "You cut the distances to `n_neighbors`, but not the indices.",
+    lambda X, x, k: (by(straight)(X, x, len(X))[0], by(straight)(X, x, k)[1]),
+)
+nearest.mistake(
+    "You pick the nearest row again and again. Once chosen, a row has to be ruled out.",
+    by(straight, lambda d, k: [d.argmin()] * k),
+)
+nearest.mistake(
+    "You return only the nearest row. Return `n_neighbors` of them.",
+    by(straight, lambda d, k: d.argmin()),
+    by(straight, lambda d, k: [d.argmin()]),
+)
+nearest.mistake(
+    "You order the rows by something other than their Euclidean distance: the gaps cancel.",
+    by(lambda gaps: abs(gaps.sum(1))),
+    by(lambda gaps: gaps.sum(1)),
+)
 
 
 # majority_vote
@@ -298,7 +411,8 @@ vote.mistake(
     lambda labels: max(sorted(labels, reverse=True), key=list(labels).count),
 )
 vote.mistake(
-    "You use labels as positions, as `np.bincount` does. That fails for strings and negative numbers.",
+    "You use labels as positions, as `np.bincount` does. That fails for strings and negative "
+    "numbers.",
     lambda labels: np.bincount(labels).argmax(),
 )
 vote.mistake(
@@ -313,6 +427,69 @@ vote.mistake(
 vote.mistake(
     "You turn the winner into an integer, but labels can be strings. Return it as it is.",
     lambda labels: int(tally(labels)[0][tally(labels)[1].argmax()]),
+)
+
+
+def leaders(labels):
+    names, counts = tally(labels)
+    return names[counts == counts.max()]
+
+
+def outright(labels, otherwise):
+    names, counts = tally(labels)
+    return names[counts.argmax()] if counts.max() > len(labels) / 2 else otherwise
+
+
+def longest_run(labels):
+    return max(((name, len(list(run))) for name, run in groupby(labels)), key=lambda r: r[1])[0]
+
+
+vote.mistake(
+    "In a tie you return the smallest of all the labels. Only those with the most votes compete.",
+    lambda labels: leaders(labels)[0] if len(leaders(labels)) == 1 else min(labels),
+)
+vote.mistake(
+    "You fall back on the smallest label unless one has over half of the votes. The most votes "
+    "are enough.",
+    lambda labels: outright(labels, min(labels)),
+)
+vote.mistake(
+    "You return None unless a label has over half of the votes. The most votes are enough.",
+    lambda labels: outright(labels, None),
+)
+vote.mistake(
+    "You return every label that has the most votes. Return one label: the smallest of them.",
+    leaders,
+    lambda labels: leaders(labels) if len(leaders(labels)) > 1 else leaders(labels)[0],
+)
+vote.mistake(
+    "You use the largest count as a position. You need the place where that count is.",
+    lambda labels: tally(labels)[0][tally(labels)[1].max()],
+    lambda labels: labels[tally(labels)[1].max()],
+)
+vote.mistake(
+    "You return the position of the largest label. Count the votes first.",
+    lambda labels: np.argmax(labels),
+)
+vote.mistake(
+    "You only ever answer 0 or 1. Labels can be any integers, or strings.",
+    lambda labels: int(sum(labels == 1) > sum(labels == 0)),
+    lambda labels: int(sum(labels == 1) >= sum(labels == 0)),
+    lambda labels: int(sum(labels == 1) > len(labels) / 2),
+    lambda labels: int(sum(labels != 0) > sum(labels == 0)),
+    lambda labels: int(labels.mean() > 0.5),
+    lambda labels: int(sum(labels) > len(labels) / 2),
+)
+vote.mistake("You count only votes that stand next to each other. Count them all.", longest_run)
+vote.mistake(
+    "You return the counts. Use them to pick the winning label.",
+    lambda labels: tally(labels)[1],
+    tally,
+    Counter,
+)
+vote.mistake(
+    "You return how often the largest label occurs. Are the labels and their counts swapped?",
+    lambda labels: tally(labels)[1][-1],
 )
 
 
@@ -373,7 +550,8 @@ def unguarded(rule):
 SMALL = [10.0**-n for n in (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15)] + [np.finfo(float).eps]
 
 weights.mistake(
-    "You divide by a distance of 0, which gives an infinite weight. Exact matches have a rule of their own.",
+    "You divide by a distance of 0, which gives an infinite weight. Exact matches have a rule of "
+    "their own.",
     unguarded(lambda d, p: 1 / d**p),
 )
 weights.mistake(
@@ -439,4 +617,58 @@ weights.mistake(
     "With integer distances your weights lose their fractions. Does your result copy the input's "
     "type, as `np.zeros_like` and `np.reciprocal` do?",
     lambda d, mode: weigh()(d, mode).astype(d.dtype),
+)
+weights.mistake(
+    "In uniform mode you return a single 1. Each neighbour needs its own weight.",
+    lambda d, mode: 1 if mode == "uniform" else weigh()(d, mode),
+    lambda d, mode: [1] if mode == "uniform" else weigh()(d, mode),
+)
+weights.mistake(
+    "In uniform mode your weights depend on the distances. Does that mode reach its own branch? "
+    "A test such as `mode == a or b` is always true.",
+    lambda d, mode: weigh()(d, "distance" if mode == "uniform" else mode),
+    lambda d, mode: weigh()(d, "distance_squared" if mode == "uniform" else mode),
+    lambda d, mode: d if mode == "uniform" else weigh()(d, mode),
+)
+weights.mistake(
+    "In uniform mode every weight is 0. Each neighbour gets 1.",
+    lambda d, mode: weigh()(d, mode) * (mode != "uniform"),
+)
+weights.mistake(
+    "In uniform mode you always return the same number of weights. There is one for each distance.",
+    *[lambda d, mode, n=n: [1] * n if mode == "uniform" else weigh()(d, mode) for n in (2, 3, 5)],
+)
+weights.mistake(
+    "When there is an exact match, every neighbour gets 1. The others should get 0.",
+    weigh(matched=lambda d, p: np.ones(len(d))),
+)
+weights.mistake(
+    "You use the exact-match rule when no distance is 0, so every weight is 0.",
+    unguarded(lambda d, p: d == 0),
+    weigh(is_match=lambda d: d != 0),
+)
+weights.mistake(
+    "You leave some neighbours out when there is an exact match. Each keeps its place.",
+    weigh(matched=lambda d, p: np.ones(sum(d == 0))),
+    weigh(matched=lambda d, p: 1 / d[d != 0] ** p),
+)
+weights.mistake(
+    "Your weights are 1/(1 + d) or 1/(1 + d²). Nothing is added to the distance.",
+    *[
+        guard(rule)
+        for guard in (weigh, unguarded)
+        for rule in (lambda d, p: 1 / (1 + d) ** p, lambda d, p: 1 / (1 + d**p))
+    ],
+)
+weights.mistake(
+    "In distance_squared mode you return the square itself. The weight is 1 divided by it.",
+    weigh(lambda d, p: 1 / d if p == 1 else d**2),
+)
+weights.mistake(
+    "In distance_squared mode every weight is 1. `1 / d * d` divides and then multiplies.",
+    weigh(lambda d, p: 1 / d if p == 1 else d / d),
+)
+weights.mistake(
+    "Neighbours that come before an exact match keep their weights. Look for a 0 first.",
+    weigh(matched=lambda d, p: np.where(np.cumsum(d == 0), d == 0, 1 / d**p)),
 )

@@ -15,6 +15,13 @@ EUCLIDEAN_DISTANCES = Exercise(
         "Subtract the query, square every gap, add up within each row (that is `axis=1`), and "
         "take the root of each total.",
     ),
+    symptoms=(
+        Symptom(
+            "You return a value for every feature of every row, and each row should give just "
+            "one. Is a line inside the inner loop that belongs after it?",
+            lambda t: t.got.shape == (t.inputs["X_train"].size,) != t.want.shape,
+        ),
+    ),
 )
 
 NEAREST_NEIGHBORS = Exercise(
