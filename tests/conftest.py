@@ -20,3 +20,10 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture(scope="session")
 def root():
     return ROOT
+
+
+@pytest.fixture
+def course(tmp_path):
+    from tests.courses import ScratchCourse  # Imports nbgrader, which is slow.
+
+    return ScratchCourse(tmp_path / "course")

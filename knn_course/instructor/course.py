@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from nbgrader.coursedir import CourseDirectory
 from traitlets import Bool, Dict, Float, TraitError, Unicode
-from traitlets.config import Configurable, PyFileConfigLoader
+from traitlets.config import Config, Configurable, PyFileConfigLoader
 
 from knn_course.instructor.errors import CourseError
 from knn_course.instructor.lesson import Lesson
@@ -29,14 +29,14 @@ class KnnCourse(Configurable):
 
 
 class Course:
-    def __init__(self, folders: CourseDirectory) -> None:
+    def __init__(self, folders: CourseDirectory, config: Config) -> None:
         self.folders = folders
         self.root = Path(folders.root).resolve()
         try:
-            self.settings = KnnCourse(config=folders.config)
+            self.settings = KnnCourse(config=config)
         except TraitError as error:
             raise CourseError(f"In {CONFIG}: {error}") from error
-        if unknown := set(folders.config.KnnCourse) - set(KnnCourse.class_trait_names()):
+        if unknown := set(config.KnnCourse) - set(KnnCourse.class_trait_names()):
             raise CourseError(f"In {CONFIG}: there is no setting c.KnnCourse.{min(unknown)}.")
 
     @classmethod
@@ -50,7 +50,7 @@ class Course:
             config = PyFileConfigLoader(CONFIG, path=str(root.resolve())).load_config()
         except (SyntaxError, NameError) as error:
             raise CourseError(f"In {CONFIG}: {error}") from error
-        return cls(CourseDirectory(config=config, root=str(root.resolve())))
+        return cls(CourseDirectory(config=config, root=str(root.resolve())), config)
 
     @cached_property
     def lessons(self) -> dict[str, Lesson]:

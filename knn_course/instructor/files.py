@@ -3,8 +3,8 @@
 from pathlib import Path
 
 
-def write_whole(path: Path, text: str) -> None:
-    data = text.encode(errors="replace")
+def write_whole(path: Path, content: str | bytes) -> None:
+    data = content.encode(errors="replace") if isinstance(content, str) else content
     if path.exists() and path.read_bytes() == data:
         return
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -84,6 +84,14 @@ class Lesson:
             if cell.cell_type == "markdown" and grading_of(cell).get("solution")
         }
 
+    @property
+    def code_points(self) -> float:
+        return sum(self.exercises.values())
+
+    @property
+    def points(self) -> float:
+        return self.code_points + sum(self.written.values())
+
     @cached_property
     def steps(self) -> list[Step]:
         return [step for step in steps_in(self.cells) if not step.is_text]

@@ -81,7 +81,7 @@ class _Watcher:
             self.called.add(frame.f_code.co_qualname.partition(".")[0])
             for name in _global_names(frame.f_code):
                 value = frame.f_globals.get(name)
-                if hasattr(type(value), "ndim") and getattr(value, "ndim", 0):
+                if hasattr(type(value), "shape") and getattr(value, "shape", None):
                     self.read.add(name)
             return self.on_line
         if not self.delegated_to and module.startswith(self.forbidden):

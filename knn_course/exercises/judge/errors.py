@@ -14,6 +14,7 @@ _EXPLANATIONS = {
     "path through your code set it first?",
     r"^ModuleNotFoundError: No module named '(\w+)": r"Your code imports `\1`, which is not "
     "installed here.",
+    r"MemoryError": "Your code used too much memory.",
     r"^RecursionError": "Your function calls itself without end.",
     r"^ZeroDivisionError": "Your code divides by zero. What should happen for this input?",
     r"truth value of an? (array|Series|DataFrame)": "A whole array is used as one true-or-false "

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from knn_course.exercises.judge.calling import Outcome
-from knn_course.exercises.judge.exercise import Case, Exercise, Trial
+from knn_course.exercises.judge.exercise import Case, Exercise, Recording, Trial
 from knn_course.exercises.judge.plain import Plain, as_array, fingerprint, same
 
 # Calls one answer on each set of inputs, and ends early only on an outcome that was stopped.
@@ -59,3 +59,12 @@ def kinds_passed(exercise: Exercise, cases: list[Case], run: Runner) -> dict[str
         stops += 1
         waiting = [case for case in waiting[len(done) :] if case.kind != done[-1][0].kind]
     return passed | {case.kind: False for case in waiting}
+
+
+def graded_cases(visible: Recording, hidden: Recording) -> list[Case]:
+    """The hidden cases, and the visible ones too, so that what fails `check` never earns all."""
+    return [case for case in visible.cases if case.kind in hidden.rules] + hidden.cases
+
+
+def points_for(kinds: dict[str, bool], worth: float) -> float:
+    return round(worth * sum(kinds.values()) / len(kinds), 2)

@@ -2,8 +2,6 @@
 
 import nbformat
 
-from knn_course.exercises.catalogue import EXAMPLES
-from knn_course.instructor.authoring import recording
 from knn_course.instructor.authoring.leaks import refuse_leaks, text_of
 from knn_course.instructor.authoring.notebooks import (
     Origin,
@@ -11,6 +9,7 @@ from knn_course.instructor.authoring.notebooks import (
     student_notebook,
     without_answers,
 )
+from knn_course.instructor.authoring.recording import record
 from knn_course.instructor.course import Course
 from knn_course.instructor.errors import CourseError
 from knn_course.instructor.files import write_whole
@@ -23,10 +22,8 @@ def build(course: Course, lesson: Lesson) -> None:
     origin = Origin(course.settings.repository_url)
     full, released = instructor_notebook(lesson, origin), student_notebook(lesson, origin)
     _refuse_to_overwrite_edits(lesson, full)
-    recording.record_hidden(lesson)
+    record(lesson)
     refuse_leaks([lesson], {str(lesson.released): text_of(released)})
-    if EXAMPLES.is_relative_to(course.root / "knn_course"):  # A checkout builds its package too.
-        recording.record_visible(lesson)
     with open_gradebook(course) as gradebook:
         save_assignment(gradebook, lesson, without_answers(full))
     full.metadata.knn_course["built"] = digest(text_of(full))

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
 from knn_course.instructor.errors import CourseError
 from knn_course.instructor.lesson import Lesson
@@ -48,7 +49,13 @@ def refuse_leaks(lessons: Iterable[Lesson], texts: Mapping[str, str]) -> None:
         squeezed = _squeezed(text)
         for what, secret in secrets:
             if secret in squeezed:
-                raise CourseError(f"{file} would give students {what}, so it was not written.")
+                raise CourseError(f"{file} would give students {what}. Nothing was written.")
+
+
+def text_in(path: Path) -> str:
+    text = path.read_text(encoding="utf-8", errors="replace")
+    # A notebook keeps each line as a JSON string.
+    return re.sub(r'\\n",\s*"|\\(?=")', "", text) if path.suffix == ".ipynb" else text
 
 
 def text_of(notebook: Mapping) -> str:

@@ -34,6 +34,13 @@ class Origin:
     wheel: str = ""  # In base64.
     stamp: str | None = None  # Of the package's content, to tell two builds of one version apart.
 
+    def __post_init__(self) -> None:
+        if self.url and not re.fullmatch(r"(git\+)?(https?|file)://[^\s()<>\[\]]+", self.url):
+            raise CourseError(
+                f"{self.url!r} is not an address that students can clone without a key. "
+                "Give one like https://github.com/OWNER/REPOSITORY."
+            )
+
     @property
     def repository(self) -> tuple[str, str]:
         """The address to clone, and the branch."""

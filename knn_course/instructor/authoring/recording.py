@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from knn_course.exercises.catalogue import EXAMPLES, find
+from knn_course.exercises.catalogue import EXAMPLES, exercises_of, find
 from knn_course.exercises.judge.calling import attempt
 from knn_course.exercises.judge.exercise import Case, KnownMistake, Probe, Recording
 from knn_course.exercises.judge.plain import pack, same, to_plain
@@ -30,25 +30,25 @@ PROBES_AN_ARGUMENT = 3
 def sources_digest(lesson: Lesson) -> str:
     """Changes whenever a lesson's recordings have to be made again."""
     models = [[step.statement.code for step in model.steps] for model in lesson.models.values()]
-    return digest(lesson.case_module.read_text(encoding="utf-8"), models)
+    contracts = EXAMPLES.with_name(lesson.case_module.name)
+    if not contracts.exists() or lesson.exercises.keys() - exercises_of(lesson.name).keys():
+        raise CourseError(f"{contracts} needs an Exercise for each exercise of {lesson.name}.")
+    texts = [path.read_text(encoding="utf-8") for path in (lesson.case_module, contracts)]
+    return digest(texts, models, lesson.exercises)
 
 
-def is_current(lesson: Lesson, path: Path) -> bool:
-    return path.exists() and json.loads(path.read_bytes())["sources"] == sources_digest(lesson)
-
-
-def record_hidden(lesson: Lesson) -> None:
+def record(lesson: Lesson) -> None:
+    """Bring a lesson's recordings up to date. Only a checkout can change the package's."""
     _record(lesson, lesson.hidden_cases, _hidden)
-
-
-def record_visible(lesson: Lesson) -> None:
-    _record(lesson, EXAMPLES / f"{lesson.name}.json", _visible)
+    if EXAMPLES.is_relative_to(lesson.root / "knn_course"):
+        _record(lesson, EXAMPLES / f"{lesson.name}.json", _visible)
 
 
 def _record(lesson: Lesson, path: Path, make: Callable[[Lesson, Cases, int], Recording]) -> None:
     if not lesson.case_module.exists():
         raise CourseError(f"{lesson.name} has no cases: {lesson.case_module} is missing.")
-    if is_current(lesson, path):
+    sources = sources_digest(lesson)
+    if path.exists() and json.loads(path.read_bytes())["sources"] == sources:
         return
     module = runpy.run_path(str(lesson.case_module), run_name="autograde_tests.cases")
     stated = {item.exercise: item for item in module.values() if isinstance(item, Cases)}
@@ -57,7 +57,8 @@ def _record(lesson: Lesson, path: Path, make: Callable[[Lesson, Cases, int], Rec
     seed = module["HIDDEN_SEED"]
     recordings = {name: asdict(make(lesson, stated[name], seed)) for name in lesson.exercises}
     text = json.dumps(
-        {"sources": sources_digest(lesson), "exercises": recordings}, separators=(",", ":")
+        {"sources": sources, "points": lesson.exercises, "exercises": recordings},
+        separators=(",", ":"),
     )
     write_whole(
         path, text.replace('{"kind":', '\n{"kind":').replace('{"says":', '\n{"says":') + "\n"

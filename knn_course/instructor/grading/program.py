@@ -68,21 +68,23 @@ def programs_for(
     `released` stands in for lesson cells that were deleted. Names in `given` are supplied later.
     """
     seen = set()
-    spare = [Step(-1, step.statement) for step in released if name not in step.statement.binds]
+    spare = [Step(-1, step.statement) for step in released]
     for cell in versions_of(name, steps, answer_cell):
         pool = [s for s in steps if s.cell <= cell or name not in s.statement.binds]
+        pool = [s for s in pool if s.statement.binds.isdisjoint(given)]
         own = [s for s in pool if s.cell == cell]
         end = max(cell, test_cell or 0)
         before = [s for s in pool if s.cell == cell or (s.cell <= end and not s.is_text)]
         definitions = [s for s in pool if s.statement.is_definition]
-        readings = (
-            ([before], [pool, spare]),  # As Run All has it when it reaches the check.
-            ([pool], [spare]),  # As the notebook ends up.
-            # Without stray assignments, such as `sum = 0`, from other cells.
-            ([own, spare, [s for s in definitions if s.cell < cell]], [definitions, pool]),
+        earlier = [s for s in definitions if s.cell < cell]
+        readings: tuple[tuple[list[list[Step]], list[list[Step]], list[Step]], ...] = (
+            ([before], [pool, spare], []),  # As Run All has it when it reaches the check.
+            ([pool], [spare], []),  # As the notebook ends up.
+            ([own, earlier, spare], [definitions, pool], []),  # Without a stray `sum = 0`.
+            ([before], [pool, spare], own),  # With whatever else its own cell does.
         )
-        for preferred, otherwise in readings:
-            chosen = _slice(name, preferred, otherwise, given)
+        for preferred, otherwise, forced in readings:
+            chosen = _slice(name, preferred, otherwise, forced, given)
             ordered = tuple(step for step in [*spare, *pool] if id(step) in chosen)
             if (text := tuple(step.statement.code for step in ordered)) not in seen:
                 seen.add(text)
@@ -90,7 +92,11 @@ def programs_for(
 
 
 def _slice(
-    target: str, preferred: list[list[Step]], otherwise: list[list[Step]], given: Collection[str]
+    target: str,
+    preferred: list[list[Step]],
+    otherwise: list[list[Step]],
+    forced: list[Step],
+    given: Collection[str],
 ) -> set[int]:
     """Follow names from `target`. Each comes from the first group of steps that sets it."""
     chosen: set[int] = set()
@@ -100,7 +106,7 @@ def _slice(
         chosen.update(map(id, steps))
         wanted.update(name for step in steps for name in step.statement.uses)
 
-    take([step for step in preferred[0] if step.statement.is_ambient])
+    take(forced + [step for step in preferred[0] if step.statement.is_ambient])
     while missing := wanted - done:
         done.add(name := missing.pop())
         is_builtin = hasattr(builtins, name)

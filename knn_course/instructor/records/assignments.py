@@ -4,6 +4,7 @@ import json
 import os
 import sysconfig
 from typing import Any
+from unittest.mock import patch
 
 from nbformat import NotebookNode
 from nbgrader import api, utils
@@ -16,7 +17,7 @@ from knn_course.instructor.lesson import Lesson, grade_id, grading_of
 def open_gradebook(course: Course) -> api.Gradebook:
     # A new gradebook runs `alembic`, which is off the PATH in an environment that is not active.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-    with utils.setenv(PATH=path):
+    with patch.dict(os.environ, PATH=path):
         return api.Gradebook(course.folders.db_url, course.folders.course_id or "default_course")
 
 

@@ -1,0 +1,162 @@
+"""Give each code exercise its points. The student's code runs elsewhere and only reports back."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache, partial
+from typing import Any
+
+from knn_course.exercises.catalogue import examples_of, find, read_recordings
+from knn_course.exercises.judge.calling import TEXT_LIMIT, Outcome
+from knn_course.exercises.judge.diagnosis import judge
+from knn_course.exercises.judge.plain import Plain, to_plain
+from knn_course.exercises.judge.scoring import graded_cases, kinds_passed, points_for
+from knn_course.exercises.judge.verdict import Verdict
+from knn_course.instructor.grading.program import Program, Step, programs_for, steps_in, versions_of
+from knn_course.instructor.lesson import Lesson, grade_id
+
+# Runs `child.run_job` on a job. Returns what it yielded, and why it was stopped, if it was.
+Execute = Callable[[dict[str, Any]], tuple[list[Any], str | None]]
+
+
+@dataclass(frozen=True)
+class ExerciseMark:
+    points: float
+    verdict: Verdict
+    cell: int | None = None  # Where the answer that counted was found.
+    code: str = ""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Try:
+    program: Program
+    given: tuple[str, ...]  # Earlier exercises that were replaced by their model answers.
+    kinds: dict[str, bool]
+
+
+class Marker:
+    def __init__(self, lesson: Lesson, released: Sequence[dict], execute: Execute) -> None:
+        self.lesson, self.execute = lesson, execute
+        self.examples, self.hidden = examples_of(lesson.name), read_recordings(lesson.hidden_cases)
+        provided = [cell for cell in released if grade_id(cell) not in lesson.exercises]
+        self.released = [step for step in steps_in(provided) if not step.is_text]
+        # A run is deterministic, so answers that recur, such as blank ones, are run only once.
+        self._kinds = lru_cache(maxsize=256)(self._run_kinds)
+        self._verdict = lru_cache(maxsize=256)(self._run_examples)
+
+    def mark(self, cells: Sequence[dict], places: Mapping[str, int]) -> dict[str, ExerciseMark]:
+        """`places` says which of `cells` is which of the lesson's graded cells."""
+        steps, marks, unsound = steps_in(cells), {}, list[str]()
+        for name, worth in self.lesson.exercises.items():
+            tries = self._tries(name, steps, places, unsound)
+            if not tries:
+                missing = Verdict(name, "not attempted", f"Your notebook does not define `{name}`.")
+                marks[name] = ExerciseMark(0.0, missing)
+                unsound.append(name)
+                continue
+            best = max(tries, key=lambda one: sum(one.kinds.values()))
+            own = next(
+                t for t in [best, *tries] if t.program.cell == best.program.cell and not t.given
+            )
+            marks[name] = ExerciseMark(
+                points_for(best.kinds, worth),
+                self._explain(name, best, own, tuple(unsound)),
+                best.program.cell,
+                cells[best.program.cell]["source"],
+                _notes(name, best, own is tries[0] or own.program.cell != tries[0].program.cell),
+            )
+            if not all(best.kinds.values()) or len(versions_of(name, steps, None)) > 1:
+                unsound.append(name)
+        return marks
+
+    def _tries(
+        self, name: str, steps: list[Step], places: Mapping[str, int], unsound: list[str]
+    ) -> list[_Try]:
+        """Each reading of the notebook, up to the first that earns every point."""
+        readings = partial(
+            programs_for,
+            name,
+            steps,
+            answer_cell=places.get(name),
+            test_cell=places.get(f"test_{name}"),
+            released=self.released,
+        )
+        tries = list[_Try]()
+
+        def succeeds(program: Program, given: tuple[str, ...]) -> bool:
+            tries.append(_Try(program, given, self._kinds(name, _text(program), given)))
+            return all(tries[-1].kinds.values())
+
+        if not any(succeeds(program, ()) for program in readings()):
+            # One mistake costs once: try again with the wrong earlier answers put right.
+            given = tuple(n for n in unsound if any(n in one.program.uses for one in tries))
+            if given:
+                any(succeeds(program, given) for program in readings(given=given))
+        return tries
+
+    def _explain(self, name: str, best: _Try, own: _Try, unsound: tuple[str, ...]) -> Verdict:
+        if all(best.kinds.values()):
+            helpers = " and ".join(f"`{helper}`" for helper in best.given)
+            reason = f"Right, given a working {helpers}." if helpers else "Right on every case."
+            return Verdict(name, "passed", reason)
+        # This run has neither hidden inputs nor model answers, so it cannot put them in feedback.
+        verdict = self._verdict(name, _text(own.program), unsound)
+        failed = [kind for kind, passed in best.kinds.items() if not passed]
+        if verdict.passed:
+            reason = "Your answer passes the cases in `check`, but not new ones of the same kind."
+            verdict = Verdict(name, "failed", f"{reason} {self.hidden[name].rules[failed[0]]}")
+        if verdict.status == "not attempted":
+            return verdict
+        return replace(verdict, details=verdict.details | {"Points lost on": ", ".join(failed)})
+
+    def _run_kinds(self, name: str, program: str, given: tuple[str, ...]) -> dict[str, bool]:
+        cases = graded_cases(self.examples[name], self.hidden[name])
+        return kinds_passed(find(name), cases, partial(self._run, name, program, given))
+
+    def _run_examples(self, name: str, program: str, unsound: tuple[str, ...]) -> Verdict:
+        run = partial(self._run, name, program, ())
+        return judge(find(name), self.examples[name], run, unsound.__contains__)
+
+    def _run(
+        self, name: str, program: str, given: tuple[str, ...], inputs: list[dict[str, Plain]]
+    ) -> list[Outcome]:
+        models = [step for other in given for step in self.lesson.models[other].to_json()]
+        job = {"exercise": name, "program": json.loads(program), "models": models, "given": given}
+        messages, stopped = self.execute(job | {"inputs": inputs})
+        outcomes = []
+        for message in messages[1 : len(inputs) + 1]:
+            outcomes.append(_outcome(message))
+            if outcomes[-1].stopped:
+                return outcomes
+        unfinished = len(outcomes) < len(inputs)
+        return outcomes + [Outcome(stopped=stopped or "ended Python")] * unfinished
+
+
+def _text(program: Program) -> str:
+    return json.dumps(program.to_json())
+
+
+def _notes(name: str, best: _Try, is_plain_reading: bool) -> list[str]:
+    if best.given:
+        return [f"{name} was graded with a working {' and '.join(best.given)}."]
+    return (
+        [] if is_plain_reading else [f"{name} was graded with other cells set aside or reordered."]
+    )
+
+
+def _outcome(message: Any) -> Outcome:
+    """An outcome from the child, which may have sent anything at all."""
+    if not isinstance(message, dict):
+        return Outcome(stopped="sent the grader something it could not read")
+    outcome = Outcome(value=to_plain(message.get("value")))
+    for name in _DESCRIPTIONS:
+        if value := message.get(name):
+            if isinstance(getattr(outcome, name), str):
+                setattr(outcome, name, str(value)[: 2 * TEXT_LIMIT])
+            elif isinstance(value, list):
+                setattr(outcome, name, [str(item)[:TEXT_LIMIT] for item in value[:50]])
+    return outcome
+
+
+_DESCRIPTIONS = [item.name for item in fields(Outcome) if item.name != "value"]

@@ -1,0 +1,102 @@
+"""Send nbgrader's commands and Formgrader's buttons down the same path as `knn-course`.
+
+Preprocessors would not be enough: nbgrader drops a renamed notebook, and fails on a damaged one,
+before any of them runs. Its converters cannot be swapped by a setting, so their `start` is wrapped.
+"""
+
+import shutil
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
+from nbgrader.exchange.default import ExchangeReleaseFeedback
+from nbgrader.utils import notebook_hash
+from traitlets.config import Config
+
+from knn_course.instructor.course import Course
+from knn_course.instructor.errors import CourseError
+from knn_course.instructor.lesson import Lesson
+
+
+def configure(c: Config, config_file: str) -> None:
+    """Called from a course's nbgrader_config.py."""
+    c.CourseDirectory.root = str(Path(config_file).resolve().parent)
+    c.CourseDirectory.source_directory = "solutions"
+    c.CourseDirectory.release_directory = "notebooks"
+    c.ExchangeFactory.release_feedback = ReleaseFeedback
+    c.KnnCourse = Config()  # Its presence marks a course as one of ours.
+
+
+def _take_over(converter: Any, action: Callable[[Any, Course, Lesson], list[str]]) -> None:
+    stock_start = converter.start
+
+    def start(self: Any) -> None:
+        if "KnnCourse" not in self.config:
+            stock_start(self)
+            return
+        try:
+            course, pattern = Course(self.coursedir, self.config), self.coursedir.assignment_id
+            lessons = [x for name, x in course.lessons.items() if fnmatchcase(name, pattern)]
+            for lesson in lessons:
+                for line in action(self, course, lesson):
+                    self.log.info("%s", line)
+        except CourseError as error:
+            self.log.error("%s", error)
+            raise NbGraderException(str(error)) from error
+        if not lessons:  # An assignment that the instructor added is nbgrader's own business.
+            stock_start(self)
+
+    converter.start = start
+
+
+def _build(converter: Any, course: Course, lesson: Lesson) -> list[str]:
+    from knn_course.instructor.authoring.build import build
+
+    build(course, lesson)
+    return [f"Built {lesson.released}"]
+
+
+def _grade(converter: Any, course: Course, lesson: Lesson) -> list[str]:
+    from knn_course.instructor.grade import Grading
+
+    pattern, excluded = course.folders.student_id, course.folders.student_id_exclude.split(",")
+
+    def wanted(student_id: str) -> bool:
+        return (
+            student_id == pattern or fnmatchcase(student_id, pattern)
+        ) and student_id not in excluded
+
+    with Grading(course, lesson) as grading:
+        if isinstance(converter, Autograde):
+            grading.run(wanted, converter.force)
+        return grading.publish()
+
+
+_take_over(GenerateAssignment, _build)
+_take_over(Autograde, _grade)
+_take_over(GenerateFeedback, _grade)
+
+
+class ReleaseFeedback(ExchangeReleaseFeedback):
+    """Passes over work that came from an LMS, and reaches students who renamed their notebook."""
+
+    def copy_files(self) -> None:
+        folders = self.coursedir
+        pages = Path(folders.root, folders.feedback_directory).glob(
+            f"{folders.student_id or '*'}/{folders.assignment_id}/*.html"
+        )
+        for page in pages:
+            student, secret = page.parents[1].name, page.with_name("submission_secret.txt")
+            if student in folders.student_id_exclude.split(","):
+                continue
+            if not secret.exists() or not secret.read_text():
+                self.log.info("Skipping %s, who did not submit through the exchange", student)
+                continue
+            work = Path(folders.format_path(folders.submitted_directory, student, page.parent.name))
+            named = {page.stem} & {path.stem for path in work.glob("*.ipynb")}
+            for name in named or [path.stem for path in work.glob("*.ipynb")]:
+                address = notebook_hash(secret=secret.read_text(), notebook_id=name)
+                shutil.copy(page, Path(self.dest_path, f"{address}.html"))
+            self.log.info("Released feedback for %s", student)
