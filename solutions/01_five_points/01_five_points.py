@@ -30,7 +30,7 @@
 #
 # If things get into a muddle, restart and run everything again: *Runtime → Restart session and run all* in Colab, or *Run → Restart Kernel and Run All Cells* in JupyterLab. What you have typed stays.
 #
-# Run the next cell now. It loads our tools and prints nothing.
+# Try it now. First run the set-up cell just above this section (it may be folded to one line, and there is no need to read it). Then run the next cell, which loads our tools and prints nothing.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import matplotlib.pyplot as plt
@@ -79,7 +79,8 @@ fig, ax = plt.subplots(figsize=(4.8, 4.6))
 draw_points(ax, title="Which class is the star?")
 plots.show(
     fig,
-    "Two class 0 points at lower left, three class 1 points at upper right, and the query between them.",
+    "Two class 0 points at lower left, three class 1 points at upper right, and the query"
+    " between them.",
 )
 
 # %% [markdown]
@@ -107,7 +108,8 @@ ax.text(2.6, 1.6, "gap 1.5")
 ax.text(1.62, 1.88, "2.121", ha="center", va="center", rotation=45, weight="bold")
 plots.show(
     fig,
-    "A right-angled triangle between the query and row 0, with short sides of 1.5 and a long side of 2.121.",
+    "A right-angled triangle between the query and row 0, with short sides of 1.5 and a "
+    "long side of 2.121.",
 )
 
 # %% [markdown]
@@ -154,7 +156,7 @@ marks.sum(axis=1)
 #
 # For example, with rows `[3, 4]` and `[0, 1]` and the query `[0, 0]`, the result is `[5.0, 1.0]`.
 #
-# **For every exercise in this course:** replace the line `raise NotImplementedError()` with your code, and keep the function's name. `return` the result, unrounded; printing it is not enough. Use only the function's arguments, not the notebook's data, and leave those arguments unchanged. Loops and lists are as welcome as NumPy, but do not hand the work to scikit-learn or `knn_course`.
+# **For every exercise, unless it says otherwise:** replace the line `raise NotImplementedError()` with your code, and keep the function's name. `return` the result, unrounded; printing it is not enough. Use only the function's arguments, not the notebook's data, and leave those arguments unchanged. Loops and lists are as welcome as NumPy, but do not hand the work to scikit-learn or `knn_course`.
 #
 # Run your cell, then the `check` cell below it. `check` tries your function on many inputs. If one goes wrong, it shows you that input and, where it can, the likely mistake. Check as often as you like, and **run your own cell again after each edit**, or Python will still have the old version. Under each check is a `hint` cell with three hints. They cost no points.
 
@@ -185,7 +187,7 @@ __import__("autograde_tests").score("euclidean_distances", euclidean_distances)
 
 # %%
 everyone = KNNClassifier(n_neighbors=5).fit(X_train, y_train).explain(query)
-everyone[["row", "distance", "label"]].round(3)
+everyone.set_index("row")[["distance", "label"]].round(3)
 
 # %%
 fig, ax = plt.subplots(figsize=(4.8, 4.6))
@@ -194,7 +196,8 @@ for radius in everyone["distance"][[0, 2]]:
     ax.add_patch(plt.Circle(query, radius, fill=False, linestyle=":", color="grey"))
 plots.show(
     fig,
-    "Rows 1 and 2 lie on a small ring round the query. Rows 0 and 3 lie on a larger ring. Rows 1, 2 and 0 are joined to the query.",
+    "Rows 1 and 2 lie on a small ring round the query. Rows 0 and 3 lie on a larger ring."
+    " Rows 1, 2 and 0 are joined to the query.",
 )
 
 # %% [markdown]
@@ -378,7 +381,8 @@ ax.hist(flippers, bins=np.arange(170.5, 233), rwidth=0.8)
 ax.set(xlabel="flipper length (mm)", ylabel="number of penguins", title="Real data is full of ties")
 plots.show(
     fig,
-    "One bar for each whole millimetre of flipper length. Most bars hold several penguins, and the tallest holds 22.",
+    "One bar for each whole millimetre of flipper length. Most bars hold several "
+    "penguins, and the tallest holds 22.",
 )
 
 # %% [markdown]
@@ -427,7 +431,8 @@ for ax, (mode, ballot) in zip(axes, ballots.items()):
 axes[0].set_ylabel("total weight")
 plots.show(
     fig,
-    "Stacked votes for class 0 and class 1: 2 to 1 with uniform weights, 1.886 to 1.414 with 1/d, and 2.222 to 2.000 with 1/d squared.",
+    "Stacked votes for class 0 and class 1: 2 to 1 with uniform weights, 1.886 to 1.414 "
+    "with 1/d, and 2.222 to 2.000 with 1/d squared.",
 )
 
 # %% [markdown]
@@ -588,7 +593,7 @@ my_mode = "uniform"
 
 my_model = KNNClassifier(my_k, weights=my_mode).fit(my_points, my_labels)
 print("predicted class:", my_model.predict([my_query])[0])
-my_model.explain(my_query).round(3)
+my_model.explain(my_query).set_index("row").round(3)
 
 # %% [markdown]
 # ## Recap

@@ -48,7 +48,8 @@ feature_names = bills.feature_names
 ax = plots.scatter(bills.X, bills.y, feature_names, title=f"{len(bills.y)} penguins")
 plots.show(
     ax,
-    "Bill depth against bill length. The three species form three clusters that touch at their edges.",
+    "Bill depth against bill length. The three species form three clusters that touch at "
+    "their edges.",
 )
 
 # %% [markdown]
@@ -96,10 +97,10 @@ print(f"votes weighted by 1/d: {weighted.score(Z_test, test.y):.3f}")
 #
 # ## 3. Look inside a prediction
 #
-# A kNN model can always show you its evidence. Here are the neighbours of test row 0. The distances are in scaled units.
+# A kNN model can always show you its evidence. Here are the training rows nearest to test row 0. The distances are in scaled units.
 
 # %%
-uniform.explain(Z_test[0]).round(3)
+uniform.explain(Z_test[0]).set_index("row").round(3)
 
 # %% [markdown]
 # Five Adelies, all very close: an easy case. The contested cases teach us more, so let us zoom in on three of those too.
@@ -128,7 +129,8 @@ for ax, row in zip(axes.flat, [0, 7, 55, 63]):
 fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=5)
 plots.show(
     fig,
-    "Four test penguins joined to five neighbours each. Row 0 has only Adelie neighbours. Rows 7, 55 and 63 have a mixture of Chinstrap and Gentoo.",
+    "Four test penguins joined to five neighbours each. Row 0 has only Adelie neighbours."
+    " Rows 7, 55 and 63 have a mixture of Chinstrap and Gentoo.",
 )
 
 # %% [markdown]
@@ -158,7 +160,7 @@ print(uniform.predict_proba(Z_test[[0, 7, 55, 63]]))
 
 # %%
 print(weighted.predict_proba(Z_test[[63]]).round(2))
-weighted.explain(Z_test[63]).round(2)
+weighted.explain(Z_test[63]).set_index("row").round(2)
 
 # %% [markdown]
 # To work out a share, you need the entries of one array that go with certain entries of another. A comparison makes a **mask** of `True` and `False`, and a mask in square brackets keeps the entries where it is `True`.
@@ -267,7 +269,8 @@ for ax, (k, mode) in zip(
 fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3)
 plots.show(
     fig,
-    "Four maps of the predicted species. The boundary is ragged at k = 1, smoother at k = 5 and smoothest at k = 25. With distance weights, stray penguins keep small patches of their own.",
+    "Four maps of the predicted species. The boundary is ragged at k = 1, smoother at k ="
+    " 5 and smoothest at k = 25. Distance weights make it a little rougher again.",
 )
 
 # %% [markdown]
@@ -275,7 +278,7 @@ plots.show(
 #
 # - At **k = 1** the boundary is ragged. It bends round every stray penguin.
 # - At **k = 5** the strays are outvoted, and at **k = 25** the boundary is smoother still.
-# - With **distance weights**, a stray wins the vote close to itself, so small patches come back.
+# - With **distance weights**, a stray wins the vote right beside itself, so the boundary is a little rougher again. Every mark now sits on its own tint, though some of those patches are too small to see.
 #
 # The maps differ much more than the scores: 0.942 against 0.957 is one penguin in 69. That is too little to choose $k$ by. Lesson 4 shows a sound way.
 #
@@ -668,7 +671,8 @@ draw_map(axes[1], penguin_model(5), "kNN, k = 5")
 fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
 plots.show(
     fig,
-    "Logistic regression divides the species with three straight lines. The kNN boundary bends to follow the data.",
+    "Logistic regression divides the species with three straight lines. The kNN boundary "
+    "bends to follow the data.",
 )
 print(f"Logistic regression keeps {n_parameters} numbers.")
 print(f"kNN keeps {train.X.size} measurements and {train.y.size} labels.")
@@ -694,7 +698,7 @@ print(f"kNN keeps {train.X.size} measurements and {train.y.size} labels.")
 # %%
 pelican = scaler.transform([[100, 40]])
 print(uniform.classes_, uniform.predict_proba(pelican)[0])
-uniform.explain(pelican[0]).round(1)
+uniform.explain(pelican[0]).set_index("row").round(1)
 
 # %% [markdown]
 # **Written answer 2 (2 points).** You are making a bird-identifying app for a small phone, and have ten million labelled birds to learn from. Someone suggests kNN, "because it takes no time to train, so it must be the cheapest". In three or four sentences, name two costs that they have overlooked, and say how a parametric model differs on each. Double-click the cell below to answer.

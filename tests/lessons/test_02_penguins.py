@@ -65,9 +65,9 @@ def test_row_63_with_distance_weights_and_with_one_neighbour(ran):
 
 
 def test_the_boundary_shortens_as_k_grows(ran):
-    maps = [map_of(ran, k) for k in (1, 5, 25)]
+    maps = [map_of(ran, 1), map_of(ran, 5, "distance"), map_of(ran, 5), map_of(ran, 25)]
     lengths = [(m[1:] != m[:-1]).sum() + (m[:, 1:] != m[:, :-1]).sum() for m in maps]
-    assert lengths[0] > lengths[1] > lengths[2]
+    assert lengths[0] > lengths[1] > lengths[2] > lengths[3]
 
 
 def test_chinstraps_vanish_first_and_then_gentoos(ran):
