@@ -28,6 +28,11 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
+def content_id(source: str) -> str:
+    """A cell id that an edit elsewhere leaves alone, and that shows whether the cell was edited."""
+    return digest(source)[:8]
+
+
 @dataclass(frozen=True)
 class Lesson:
     root: Path

@@ -125,7 +125,7 @@ def _nothing_returned(evidence: Evidence) -> Iterator[Finding]:
 def _inputs_ignored(evidence: Evidence) -> Iterator[Finding]:
     recording, outcomes = evidence.recording, evidence.outcomes
     cases = evidence.failed(lambda outcome: outcome.returned)
-    if not cases:
+    if not cases or evidence.exercise.verify:
         return
     extra = list(evidence.run(recording.follow_ups()))
 
@@ -145,7 +145,9 @@ def _inputs_ignored(evidence: Evidence) -> Iterator[Finding]:
         pairs = [
             (outcomes[p.base], o) for p, o in zip(recording.probes, extra) if p.argument == argument
         ]
-        if len(pairs) > 1 and all(a.returned and unchanged(a, b) for a, b in pairs):
+        # A result that hardly varies at all says nothing about any one argument.
+        varies = len({token for base, _ in pairs for token in tokens(base.value)} - {"[", "]"}) > 2
+        if len(pairs) > 1 and varies and all(a.returned and unchanged(a, b) for a, b in pairs):
             yield f"Your code ignores `{argument}`: changing it does not change the result.", cases
 
 
@@ -284,7 +286,8 @@ def judge(
     for detective in _DETECTIVES:
         for says, shown in detective(evidence):
             return Verdict(name, "failed", says, True, _details(evidence, evidence.smallest(shown)))
-    index = evidence.smallest(evidence.failed())
+    first_kind = cases[evidence.failed()[0]].kind  # Kinds run from the ordinary to the edge cases.
+    index = evidence.smallest([i for i in evidence.failed() if cases[i].kind == first_kind])
     return Verdict(
         name, "failed", _broken_property(evidence, index), False, _details(evidence, index)
     )

@@ -48,6 +48,30 @@ _EXPLANATIONS = {
     "axes than it has. Print its `.shape`.",
     r"out of bounds|index out of range": "This line asks for a position past the end of the "
     "array. Positions run from 0 to the length minus 1.",
+    r"^NotFittedError|has not been fitted": "A model is asked to predict or transform before it "
+    "has been fitted.",
+    r"^KeyError: \(": "Single square brackets take one name. Several columns need a list.",
+    r"^KeyError: (.{1,60})$": r"This line looks up \1, and there is no such key or column.",
+    r"^KeyError": "This line looks up a key or a column that is not there.",
+    r"'Series' object has no attribute '(lower|upper|strip|title|split)'": r"`.\1` works on one "
+    "string. For a whole column of them, go through `.str`.",
+    r"could not convert string to float": "Text reaches a step that needs numbers.",
+    r"Input .*contains NaN|X contains NaN": "Missing values reach a step that cannot take them.",
+    r"Found array with 0 sample|zero-size array|of an empty sequence|argument is empty": (
+        "This line is left with nothing to work on: an array or a list is empty."
+    ),
+    r"Expected 2D array": "This step needs a table of rows, even for one row, but got a 1-D array.",
+    r"boolean index did not match": "A true-or-false mask has another length than the axis it "
+    "selects from.",
+    r"values to unpack|cannot unpack": "The number of names left of `=` or after `for` does not "
+    "match the number of values.",
+    r"'(int|float|numpy\.\w+)' object is not (iterable|subscriptable)|has no len|len\(\) of unsized": (
+        "A single number is used as if it were a list or an array."
+    ),
+    r"inhomogeneous shape|setting an array element with a sequence": "Items of different sizes "
+    "are put into one array.",
+    r"all the input array": "Arrays whose shapes do not fit together are being joined. Print "
+    "their `.shape`, and check the axis.",
     r"unhashable type": "An array or a list is used as a dictionary key or put in a set.",
 }
 

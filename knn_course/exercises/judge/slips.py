@@ -52,6 +52,13 @@ def _per_row(trial: Trial) -> bool:
     return (trial.want.shape, trial.got.shape) == ((columns,), (rows,))
 
 
+_AXES: dict[str, Callable[[Trial], Any]] = {
+    "{It} has one value for each column, not for each row. Which axis do you work along?": (
+        _per_column
+    ),
+    "{It} has one value for each row, not for each column. Which axis do you work along?": _per_row,
+}
+
 _FORM: dict[str, Callable[[Trial], Any]] = {
     "{It} is a dictionary or a set. Return the values themselves, in order.": lambda t: (
         isinstance(t.got, dict) and t.got.get(OPAQUE, "set") == "set"
@@ -74,23 +81,6 @@ _FORM: dict[str, Callable[[Trial], Any]] = {
     "{It} is transposed: its rows should be its columns.": lambda t: (
         t.want.ndim == 2 and close(t.got.T, t.want)
     ),
-    "{It} has one value for each column, not for each row. Which axis do you work along?": (
-        _per_column
-    ),
-    "{It} has one value for each row, not for each column. Which axis do you work along?": _per_row,
-    "{It} covers only the first item. Is `return` inside a loop?": lambda t: (
-        close(t.got, t.want[0]) or close(t.got, t.want[:1])
-    ),
-    "{It} covers only the last item. Does a loop overwrite its result instead of collecting it?": (
-        lambda t: close(t.got, t.want[-1]) or close(t.got, t.want[-1:])
-    ),
-    "{It} leaves out the last item. Check where your range or slice ends.": lambda t: close(
-        t.got, t.want[:-1]
-    ),
-    "{It} leaves out the first item. Positions start at 0.": lambda t: close(t.got, t.want[1:]),
-    "{It} has one item too many. Check where your range or slice ends.": lambda t: close(
-        t.got[:-1], t.want
-    ),
     "{It} is a single value where an array was expected. Does a sum, mean or norm run over "
     "everything, with no `axis`?": lambda t: t.got.ndim == 0 < t.want.ndim,
     "{It} is an array where a single value was expected. Is a last step missing that combines "
@@ -108,6 +98,19 @@ _FORM: dict[str, Callable[[Trial], Any]] = {
 }
 
 _VALUES: dict[str, Callable[[Trial], Any]] = {
+    "{It} covers only the first item. Is `return` inside a loop?": lambda t: (
+        close(t.got, t.want[0]) or close(t.got, t.want[:1])
+    ),
+    "{It} covers only the last item. Does a loop overwrite its result instead of collecting it?": (
+        lambda t: close(t.got, t.want[-1]) or close(t.got, t.want[-1:])
+    ),
+    "{It} leaves out the last item. Check where your range or slice ends.": lambda t: close(
+        t.got, t.want[:-1]
+    ),
+    "{It} leaves out the first item. Positions start at 0.": lambda t: close(t.got, t.want[1:]),
+    "{It} has one item too many. Check where your range or slice ends.": lambda t: close(
+        t.got[:-1], t.want
+    ),
     "{It} has lost its fractions. Is it stored in an array of integers, or divided with `//`?": (
         lambda t: close(t.got, np.trunc(t.want)) or close(t.got, np.floor(t.want))
     ),
@@ -165,7 +168,9 @@ def general_slip(trials: list[Trial], subject: str) -> str | None:
     """The slip that explains all these wrong results, as a sentence about `subject`."""
     distinct = {value for t in trials if isinstance(t.want, np.ndarray) for value in t.want.flat}
     enough = len(distinct) >= ENOUGH_VALUES and len(trials) > 1
-    relations = _FORM | _VALUES if enough else _FORM
+    # On a square table, a result along the wrong axis looks like any other wrong result.
+    misshapen = not always(trials, lambda t: t.got.shape == t.want.shape)
+    relations = (_VALUES if enough else {}) | (_AXES if misshapen else {}) | _FORM
     says = next((says for says, holds in relations.items() if always(trials, holds)), None)
     says = says or (_constant_gap(trials) if enough else None)
     return says and says.format(It=subject)

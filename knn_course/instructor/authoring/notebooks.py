@@ -11,7 +11,7 @@ from nbgrader import preprocessors as steps
 
 from knn_course import __version__
 from knn_course.instructor.errors import CourseError
-from knn_course.instructor.lesson import GENERATED, Lesson, digest, grade_id
+from knn_course.instructor.lesson import GENERATED, Lesson, content_id, grade_id
 from knn_course.instructor.templating import render
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -89,8 +89,7 @@ def instructor_notebook(lesson: Lesson, origin: Origin) -> NotebookNode:
     for cell in cells:
         cell.metadata.pop("lines_to_next_cell", None)
         if GENERATED not in cell.metadata.get("tags", ()):
-            # From the content, so that an edit elsewhere leaves this cell's lines alone in a diff.
-            seen[name := grade_id(cell) or digest(cell.source)[:8]] += 1
+            seen[name := grade_id(cell) or content_id(cell.source)] += 1
             cell.id = name if seen[name] == 1 else f"{name}-{seen[name]}"
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     return v4.new_notebook(cells=cells, metadata=metadata | {"knn_course": {"lesson": lesson.name}})

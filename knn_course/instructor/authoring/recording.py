@@ -104,7 +104,7 @@ def _answer(lesson: Lesson, name: str, wrong: WrongAnswer) -> Any:
             raise CourseError(f"The model answer to {name} has no {old!r} to replace.")
         for i in own:
             steps[i] = (steps[i][0], steps[i][1].replace(old, new), steps[i][2])
-    namespace, errors = load(steps, {})
+    namespace, errors = load(steps, {"np": np})
     for error in errors.values():
         raise CourseError(f"{name} {wrong or ''} fails at {error.line}: {error.message}")
     return namespace[name]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from knn_course.instructor.lesson import Lesson, grade_id
+from knn_course.instructor.lesson import Lesson, content_id, grade_id
 
 Cell = dict[str, Any]
 STUB = "YOUR ANSWER HERE"
@@ -15,6 +15,15 @@ STUB = "YOUR ANSWER HERE"
 
 def _text(cell: Cell) -> str:
     return " ".join(cell["source"].split())
+
+
+def _id(cell: Cell) -> str:
+    return str(cell.get("id", cell["metadata"].get("id")))  # Colab keeps it in the metadata.
+
+
+def _is_untouched(cell: Cell) -> bool:
+    """Whether this is a lesson's own cell, even from a release that has been reworded since."""
+    return _id(cell).startswith(content_id(cell["source"]))
 
 
 @dataclass
@@ -34,8 +43,7 @@ class Repair:
         by_text = {_text(c): i for i, c in enumerate(self.released) if texts[_text(c)] == 1}
 
         def origin(cell: Cell) -> int | None:
-            cell_id = str(cell.get("id", cell["metadata"].get("id")))  # Colab keeps it there.
-            clues = by_name.get(grade_id(cell)), by_id.get(cell_id), by_text.get(_text(cell))
+            clues = by_name.get(grade_id(cell)), by_id.get(_id(cell)), by_text.get(_text(cell))
             return next((clue for clue in clues if clue is not None), None)
 
         origins = [origin(cell) for cell in self.cells]
@@ -64,7 +72,9 @@ class Repair:
     def is_students(self, index: int) -> bool:
         """Whether the student added or edited this cell."""
         origin, text = self.origins[index], _text(self.cells[index])
-        return text not in ("", STUB) and (origin is None or text != _text(self.released[origin]))
+        if origin is None:
+            return text not in ("", STUB) and not _is_untouched(self.cells[index])
+        return text not in ("", STUB, _text(self.released[origin]))
 
     @cached_property
     def written(self) -> dict[str, list[int]]:
@@ -74,7 +84,7 @@ class Repair:
             if grade_id(cell) in self.lesson.written:
                 beside, indices = False, []
                 for index, origin in enumerate(self.origins):
-                    if origin is not None:
+                    if origin is not None or _is_untouched(self.cells[index]):
                         beside = origin in (position - 1, position)
                     if beside and self.is_students(index):
                         indices.append(index)
