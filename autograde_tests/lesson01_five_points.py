@@ -36,12 +36,12 @@ def two_features(rng, size):
 
 @euclidean.kind("Every feature counts, however many there are.")
 def any_number_of_features(rng, size):
-    return points(rng, size + 3, [1, 3, 4, 7, 6, 5][size - 1])
+    return points(rng, size + 3, [1, 3, 4, 8, 6, 5][size - 1])
 
 
 @euclidean.kind("Every row gets a distance, even a lone row or one that equals the query.")
 def lone_and_matching_rows(rng, size):
-    case = points(rng, 1 if size < 3 else size, 3)
+    case = points(rng, 1 if size < 3 else size + 1, 3)
     if size > 1:
         case["X_train"][rng.integers(len(case["X_train"]))] = case["x"]
     return case

@@ -651,6 +651,11 @@ voter.mistake(
     "In uniform mode you make one weight for each query. A vote needs one for each neighbour.",
     {"np.ones(len(rows))": "np.ones(len(X))"},
 )
+voter.mistake(
+    "All the shares are in one flat list. Each query needs a row of its own: `append` adds a "
+    "row, while `extend` and `+=` add its entries.",
+    {"table.append": "table.extend"},
+)
 
 
 # MyKNN
