@@ -82,10 +82,6 @@ euclidean.mistake(
     lambda X, x: np.sqrt(abs(X**2 - x**2).sum(1)),
 )
 euclidean.mistake(
-    "Only the query is squared. Put brackets round the subtraction.",
-    lambda X, x: np.sqrt((X - x**2).sum(1)),
-)
-euclidean.mistake(
     "You average the squared gaps. The distance adds them up.",
     lambda X, x: np.sqrt(((X - x) ** 2).mean(1)),
 )

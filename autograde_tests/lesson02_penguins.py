@@ -581,10 +581,6 @@ voter.mistake(
     {"distances == 0": "np.isclose(distances, 0)"},
 )
 voter.mistake(
-    "The row numbers themselves are voting. Use them to look up the neighbours' labels.",
-    {VOTERS: "rows"},
-)
-voter.mistake(
     "The first training rows vote, whatever the query. Look up the neighbours' labels.",
     {VOTERS: "self.y_[: len(rows)]"},
 )

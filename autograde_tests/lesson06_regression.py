@@ -354,11 +354,6 @@ error.mistake(
     lambda truth, guess: np.sqrt(np.mean(truth.ravel() ** 2 - guess.ravel() ** 2)),
 )
 error.mistake(
-    "Only one of the two values is squared. Put brackets round the subtraction.",
-    lambda truth, guess: np.sqrt(np.mean(guess.ravel() - truth.ravel() ** 2)),
-    lambda truth, guess: np.sqrt(np.mean(truth.ravel() - guess.ravel() ** 2)),
-)
-error.mistake(
     "When a column meets a flat array, every value is compared with every other. Make both inputs "
     "flat before you subtract, and keep what `ravel` returns.",
     lambda truth, guess: root_mean_square(guess - truth),

@@ -623,7 +623,6 @@ rebalance.mistake(
 rebalance.mistake(
     "Your shares have lost their fractions. Are they stored as integers, or divided with `//`?",
     lambda s, n: by_row(s / n).astype(int),
-    lambda s, n: by_row(s // n),
 )
 rebalance.mistake(
     "You scale each row so that its largest share, its mean or its length is 1. Its sum should be.",

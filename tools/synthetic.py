@@ -36,13 +36,15 @@ def cell_named(notebook: Notebook, name: str) -> dict[str, Any]:
     return next(cell for cell in notebook["cells"] if grade_id(cell) == name)
 
 
-def mixed_answers(lesson: Lesson, student: int) -> dict[str, str]:
+def mixed_answers(lesson: Lesson, student: int, wrong_share: float = 0.25) -> dict[str, str]:
     """Mostly right, some wrong, a few blank, and each in text that no other student has."""
     rng, bank, sources = random.Random(student), answers(lesson.name), model_answers(lesson)
     for name in lesson.exercises:
         right = [sources[name], *(a.code for a in bank if a.exercise == name and a.is_right)]
         wrong = [a.code for a in bank if a.exercise == name and not a.is_right]
-        [pool] = rng.choices([right, wrong or right, []], weights=[70, 25, 5])
+        [pool] = rng.choices(
+            [right, wrong or right, []], weights=[0.95 - wrong_share, wrong_share, 0.05]
+        )
         if pool:
             signed = rf"\g<0>  # synthetic student {student}"
             sources[name] = re.sub(r"(?m)^(def|class) .*:$", signed, rng.choice(pool))

@@ -146,7 +146,7 @@ def _inputs_ignored(evidence: Evidence) -> Iterator[Finding]:
             (outcomes[p.base], o) for p, o in zip(recording.probes, extra) if p.argument == argument
         ]
         # A result that hardly varies at all says nothing about any one argument.
-        varies = len({token for base, _ in pairs for token in tokens(base.value)} - {"[", "]"}) > 2
+        varies = len({str(t) for base, _ in pairs for t in tokens(base.value)} - {"[", "]"}) > 1
         if len(pairs) > 1 and varies and all(a.returned and unchanged(a, b) for a, b in pairs):
             yield f"Your code ignores `{argument}`: changing it does not change the result.", cases
 
@@ -192,9 +192,9 @@ _DETECTIVES = (
     _known_mistakes,
     _nothing_returned,
     _exceptions,
-    _inputs_ignored,
     _symptoms,
     _partly_known_mistakes,
+    _inputs_ignored,
     _slips,
 )
 

@@ -23,14 +23,23 @@ _EXPLANATIONS = {
     r"can be converted to Python scalars": "A whole array is handed to something that takes a "
     "single number, such as `float` or a `math` function. NumPy's functions take arrays.",
     r"bitwise_xor|operand type\(s\) for \^": "In Python `^` is not a power. That is `**`.",
+    r"bitwise_(and|or)|operand type\(s\) for [&|]": "`&` and `|` join true-or-false values, and "
+    "they bind tighter than `==` or `<`. Does each comparison have its own brackets?",
     r"Cannot cast ufunc .* to dtype\('int": "An in-place operation such as `/=` tries to store "
     "fractions in an array of integers.",
     r"Integers to negative integer powers": "NumPy will not raise integers to a negative power, "
     "and this input holds integers.",
     r"'numpy.ndarray' object has no attribute '(append|count|index|pop|remove|extend)'": r"`.\1` "
     "belongs to lists, but this value is a NumPy array.",
-    r"'(list|tuple)' object has no attribute|list indices must be|for .*: 'list' and|"
-    r"only integer scalar arrays": "A plain list is used as if it were a NumPy array.",
+    r"'(list|tuple)' object has no attribute|list indices must be|for .*: 'list' and": (
+        "A plain list is used as if it were a NumPy array."
+    ),
+    r"only integer scalar arrays|string indices must be": "A list or a string is indexed as if it "
+    "were a NumPy array.",
+    r"only integers, slices": "An array is indexed with something that is not a position, such as "
+    "a label or a float.",
+    r"(\w+)\(\) (takes \d|takes from|missing \d|got an unexpected|got multiple)": r"`\1` is called "
+    "with other arguments than it takes. Compare this line with its definition.",
     r"'NoneType' object|'NoneType' and|and 'NoneType'": "A value in this line is `None`. Methods "
     "such as `.sort()` and `.append()` return `None`, and so does a function with no `return`.",
     r"'(builtin_function_or_method|method|function)'": "A function or method is used as a value "
@@ -73,6 +82,9 @@ _EXPLANATIONS = {
     r"all the input array": "Arrays whose shapes do not fit together are being joined. Print "
     "their `.shape`, and check the axis.",
     r"unhashable type": "An array or a list is used as a dictionary key or put in a set.",
+    r"'([\w.]+)' object has no attribute '(\w+)'": (
+        r"This `\1` has no `\2`. Is that name misspelt, or was it never stored?"
+    ),
 }
 
 

@@ -78,9 +78,6 @@ _FORM: dict[str, Callable[[Trial], Any]] = {
     "{It} has the right values, flattened into one dimension.": lambda t: (
         t.want.ndim > 1 and close(t.got, t.want.ravel())
     ),
-    "{It} is transposed: its rows should be its columns.": lambda t: (
-        t.want.ndim == 2 and close(t.got.T, t.want)
-    ),
     "{It} is a single value where an array was expected. Does a sum, mean or norm run over "
     "everything, with no `axis`?": lambda t: t.got.ndim == 0 < t.want.ndim,
     "{It} is an array where a single value was expected. Is a last step missing that combines "
@@ -98,6 +95,9 @@ _FORM: dict[str, Callable[[Trial], Any]] = {
 }
 
 _VALUES: dict[str, Callable[[Trial], Any]] = {
+    "{It} is transposed: its rows should be its columns.": lambda t: (
+        t.want.ndim == 2 and close(t.got.T, t.want)
+    ),
     "{It} covers only the first item. Is `return` inside a loop?": lambda t: (
         close(t.got, t.want[0]) or close(t.got, t.want[:1])
     ),
@@ -142,8 +142,8 @@ _VALUES: dict[str, Callable[[Trial], Any]] = {
     "{It} has the right values, but sorted. Keep each one in its own position.": lambda t: close(
         t.got, np.sort(t.want)
     ),
-    "{It} has the right values in the wrong order.": lambda t: close(
-        np.sort(t.got, axis=None), np.sort(t.want, axis=None)
+    "{It} has the right values in the wrong order.": lambda t: (
+        t.got.shape == t.want.shape and close(np.sort(t.got, None), np.sort(t.want, None))
     ),
 }
 
@@ -166,8 +166,9 @@ def _constant_gap(trials: list[Trial]) -> str | None:
 
 def general_slip(trials: list[Trial], subject: str) -> str | None:
     """The slip that explains all these wrong results, as a sentence about `subject`."""
-    distinct = {value for t in trials if isinstance(t.want, np.ndarray) for value in t.want.flat}
-    enough = len(distinct) >= ENOUGH_VALUES and len(trials) > 1
+    wanted = [t.want for t in trials if isinstance(t.want, np.ndarray)]
+    values, results = {v for want in wanted for v in want.flat}, {want.tobytes() for want in wanted}
+    enough = len(results) > 1 and max(len(values), len(results)) >= ENOUGH_VALUES
     # On a square table, a result along the wrong axis looks like any other wrong result.
     misshapen = not always(trials, lambda t: t.got.shape == t.want.shape)
     relations = (_VALUES if enough else {}) | (_AXES if misshapen else {}) | _FORM

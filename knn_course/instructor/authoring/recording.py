@@ -16,7 +16,7 @@ import numpy as np
 from knn_course.exercises.catalogue import EXAMPLES, exercises_of, find
 from knn_course.exercises.judge.calling import attempt
 from knn_course.exercises.judge.exercise import Case, KnownMistake, Probe, Recording
-from knn_course.exercises.judge.plain import pack, same, to_plain
+from knn_course.exercises.judge.plain import pack, same, to_plain, tokens
 from knn_course.exercises.judge.scoring import is_right, mark_left
 from knn_course.instructor.authoring.cases import Cases, WrongAnswer
 from knn_course.instructor.errors import CourseError
@@ -76,12 +76,17 @@ def _visible(lesson: Lesson, cases: Cases, hidden_seed: int) -> Recording:
     exercise, mistakes = find(cases.exercise), list[KnownMistake]()
     for says, wrong in cases.mistakes:
         answer = _answer(lesson, cases.exercise, wrong)
-        prints = [mark_left(exercise, c, attempt(exercise, answer, c.packed)) for c in drawn.cases]
+        outcomes = [attempt(exercise, answer, case.packed) for case in drawn.cases]
+        prints = [mark_left(exercise, *pair) for pair in zip(drawn.cases, outcomes)]
         twin = next((known for known in mistakes if known.prints == prints), None)
         if not any(prints):
             raise CourseError(f"No case of {exercise.name} catches the mistake {says!r}.")
-        if all(mark.startswith("!") for mark in prints):
-            raise CourseError(f"The mistake {says!r} raises on every case, as any typo would.")
+        if all(
+            str(token) in ("None", "nan", "[", "]") for o in outcomes for token in tokens(o.value)
+        ):
+            raise CourseError(
+                f"The mistake {says!r} only raises or gives NaN, as many others would."
+            )
         if twin and twin.says != says:
             raise CourseError(f"No case of {exercise.name} tells {says!r} from {twin.says!r}.")
         mistakes += [] if twin else [KnownMistake(says, prints)]
@@ -134,6 +139,7 @@ def _variations(value: Any, others: list[Any]) -> Iterator[Any]:
     elif items := value.get("array"):
         if "f" in value["dtype"]:
             yield value | {"array": [item * (2 + i % 3) + 1 for i, item in enumerate(items[::-1])]}
+        yield value | {"array": items[-1:] * len(items)}
         yield value | {"array": items[1:] + items[:1]}
 
 
@@ -156,3 +162,6 @@ def _probes(lesson: Lesson, cases: Cases, drawn: list[Case]) -> Iterator[Probe]:
         found = list(filter(None, (telling(base, argument, others) for base in bases)))
         # From across the kinds, since an argument may matter in some and not in others.
         yield from found[:: max(1, len(found) // PROBES_AN_ARGUMENT)]
+        if found and isinstance(found[-1].packed, dict):
+            # An answer that really ignores an array does not even need it to be one.
+            yield Probe(found[-1].base, argument, None)
