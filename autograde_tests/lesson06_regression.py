@@ -509,6 +509,10 @@ base.mistake(
     searcher(measure=lambda model, query: model.metric(model.X_, query)),
 )
 base.mistake(
+    "You measure each query against the queries. Its neighbours are among the stored rows.",
+    {"for row in self.X_": "for row in np.asarray(X)"},
+)
+base.mistake(
     "You always use the Euclidean distance. Measure with `self.metric`, so that it can be swapped.",
     searcher(measure=lambda model, query: [math.dist(row, query) for row in model.X_]),
 )
