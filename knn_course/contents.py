@@ -9,7 +9,7 @@ _ALLOWED = (
     "contents.py",
     "datasets.py",
     "plots.py",
-    "widgets.py",
+    "widgets/*.py",
     "reference/*.py",
     "exercises/*.py",
     "exercises/judge/*.py",

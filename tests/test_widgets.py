@@ -24,8 +24,10 @@ def page(monkeypatch):
         return make_box(children)
 
     monkeypatch.setattr(ipywidgets, "VBox", keep_box)
-    monkeypatch.setattr(widgets, "get_ipython", object)
-    monkeypatch.setattr(widgets, "display", lambda bundle, raw: page.outputs.append(bundle))
+    monkeypatch.setattr(widgets.live_figure, "get_ipython", object)
+    monkeypatch.setattr(
+        widgets.live_figure, "display", lambda bundle, raw: page.outputs.append(bundle)
+    )
     return page
 
 
@@ -72,7 +74,7 @@ def test_a_setting_that_fails_says_why_and_the_figure_recovers(page):
 
 
 def test_outside_a_notebook_the_figure_is_drawn_once_and_not_shown(page, monkeypatch):
-    monkeypatch.setattr(widgets, "get_ipython", lambda: None)
+    monkeypatch.setattr(widgets.live_figure, "get_ipython", lambda: None)
     drawn = []
     widgets.live(lambda axes: drawn.append(len(axes)), "Two panels.", panels=2)
     assert (drawn, page.outputs) == ([2], [])

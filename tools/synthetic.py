@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from autograde_tests.bank import answers
+from knn_course.instructor.grading.child import load
 from knn_course.instructor.intake import read_notebook
 from knn_course.instructor.lesson import Lesson, grade_id
 
@@ -20,6 +21,17 @@ def model_answers(lesson: Lesson) -> dict[str, str]:
         name: re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", lesson.graded[name].source)
         for name in lesson.exercises
     }
+
+
+def define(lesson: Lesson, name: str, code: str) -> Any:
+    """The answer that `code` defines, in a notebook whose other answers are the models."""
+    models = [step for model in lesson.models.values() for step in model.to_json()]
+    namespace, errors = load(
+        [(1, lesson.graded["setup"].source, []), *models, (1, code, [name])], {}
+    )
+    if errors:
+        raise ValueError(errors)
+    return namespace[name]
 
 
 def filled(lesson: Lesson, sources: Mapping[str, str], copy: Path | None = None) -> Notebook:

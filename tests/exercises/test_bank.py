@@ -1,6 +1,6 @@
 """The answer bank, judged by `check` and by the hidden cases."""
 
-from functools import partial
+from functools import cache, partial
 
 import pytest
 
@@ -9,8 +9,8 @@ from knn_course import check
 from knn_course.exercises.catalogue import find, lessons, read_recordings
 from knn_course.exercises.judge.calling import attempts
 from knn_course.exercises.judge.scoring import kinds_passed
-from knn_course.instructor.grading.child import load
 from knn_course.instructor.lesson import Lesson
+from tools.synthetic import define
 
 BANK = [
     pytest.param(name, answer, id=f"{name}-{answer.exercise}-{answer.id}")
@@ -19,33 +19,19 @@ BANK = [
 ]
 
 
-@pytest.fixture(scope="module")
-def solved(root):
-    """By lesson: its hidden cases, and the steps of its set-up cell and model answers."""
-    found = {}
-
-    def read(name):
-        lesson = Lesson(root, name)
-        setup = [(1, lesson.graded["setup"].source, [])]
-        steps = setup + [step for model in lesson.models.values() for step in model.to_json()]
-        return read_recordings(lesson.hidden_cases), steps
-
-    return lambda name: found.get(name) or found.setdefault(name, read(name))
+@cache
+def read(root, name):
+    lesson = Lesson(root, name)
+    return lesson, read_recordings(lesson.hidden_cases)
 
 
 @pytest.mark.parametrize(("name", "answer"), BANK)
-def test_answer_is_judged_as_labelled(solved, name, answer):
-    hidden, steps = solved(name)
-    exercise = find(answer.exercise)
-
-    def define():
-        namespace, errors = load([*steps, (1, answer.code, [exercise.name])], {})
-        assert not errors
-        return namespace[exercise.name]
-
-    verdict = check(exercise.name, define())
+def test_answer_is_judged_as_labelled(root, name, answer):
+    lesson, hidden = read(root, name)
+    exercise, afresh = find(answer.exercise), partial(define, lesson, answer.exercise, answer.code)
+    verdict = check(exercise.name, afresh())
     kinds = kinds_passed(
-        exercise, hidden[exercise.name].cases, partial(attempts, exercise, define())
+        exercise, hidden[exercise.name].cases, partial(attempts, exercise, afresh())
     )
     assert verdict.passed == answer.is_right, verdict.message
     assert all(kinds.values()) == answer.is_right, kinds

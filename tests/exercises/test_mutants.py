@@ -1,4 +1,4 @@
-"""Every small change to a model answer is caught, unless the lesson's cases say why it is harmless."""
+"""Every small change to a model answer is caught, unless its cases say why it is harmless."""
 
 import ast
 import copy
@@ -18,9 +18,9 @@ OPERATORS = {
     ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt, ast.LtE], ast.In: [ast.NotIn], ast.NotIn: [ast.In],
 }  # fmt: skip
 NAMES = {
-    "min": "max", "max": "min", "argmin": "argmax", "argmax": "argmin", "sum": "mean", "mean": "sum",
-    "any": "all", "all": "any", "std": "var", "ones": "zeros", "maximum": "minimum", "sqrt": "abs",
-    "abs": "positive", "argsort": "sort",
+    "min": "max", "max": "min", "argmin": "argmax", "argmax": "argmin", "sum": "mean",
+    "mean": "sum", "any": "all", "all": "any", "std": "var", "ones": "zeros", "maximum": "minimum",
+    "sqrt": "abs", "abs": "positive", "argsort": "sort",
 }  # fmt: skip
 
 

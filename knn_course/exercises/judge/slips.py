@@ -158,9 +158,9 @@ def _constant_gap(trials: list[Trial]) -> str | None:
     largest = np.argmax(abs(want))
     gap, factor = got[largest] - want[largest], got[largest] / want[largest]
     if close(got, want + gap):
-        return f"{{It}} is always {abs(gap):g} too {'large' if gap > 0 else 'small'}."
+        return f"{{It}} is {abs(gap):g} too {'large' if gap > 0 else 'small'}."
     if factor and close(got, want * factor):
-        return f"{{It}} is always {factor:g} times the right value. Check your constants."
+        return f"{{It}} is {factor:g} times the right value. Check your constants."
     return None
 
 
