@@ -34,8 +34,19 @@ _EXPLANATIONS = {
     r"'(list|tuple)' object has no attribute|list indices must be|for .*: 'list' and": (
         "A plain list is used as if it were a NumPy array."
     ),
-    r"only integer scalar arrays|string indices must be": "A list or a string is indexed as if it "
-    "were a NumPy array.",
+    r"only integer scalar arrays": "An array is given where one whole number is needed. A list or "
+    "a string cannot be indexed by an array, and `range` takes a length.",
+    r"string indices must be": "A string is indexed as if it were an array or a dictionary.",
+    r"^TypeError: (sum|min|max|abs)\(\).*keyword|'axis' is an invalid keyword": "Python's own "
+    "`sum`, `min`, `max` and `abs` take no `axis` or other NumPy option. Use NumPy's version.",
+    r"'str' object cannot be interpreted as an integer": "A word is given where a whole number is "
+    "needed. Is it a label, or an option that has to be passed by name, as in `kind=...`?",
+    r"list assignment index out of range": "This line assigns to a position that the list does not "
+    "have yet. A list grows with `.append`.",
+    r"^AttributeError: module '([\w.]+)' has no attribute '(\w+)'": r"`\1` has no `\2`. Is that "
+    "name misspelt, or does it belong somewhere else?",
+    r"unary -: '(numpy\.)?str|not contain a loop.*(U\d|StrDType)": "This line does arithmetic on "
+    "text. Is it given labels where it needs numbers?",
     r"only integers, slices": "An array is indexed with something that is not a position, such as "
     "a label or a float.",
     r"(\w+)\(\) (takes \d|takes from|missing \d|got an unexpected|got multiple)": r"`\1` is called "
@@ -46,9 +57,12 @@ _EXPLANATIONS = {
     "without being called. Are its round brackets missing?",
     r"'(numpy\.\w+|int|float|list|tuple)' object is not callable": "A value is called as if it "
     "were a function. Should those be square brackets, or has a variable taken a function's name?",
-    r"'(numpy\.)?float\d*' object cannot be interpreted as an integer|slice indices must be|"
-    r"arrays used as indices must be": "A position or a count has to be a whole number, but this "
-    "one is a float. `/` always gives a float.",
+    r"arrays used as indices must be": "The array in square brackets holds values, such as "
+    "distances or shares, where whole-number positions are needed. Are the two mixed up?",
+    r"'(numpy\.)?float\d*' object cannot be interpreted as an integer|slice indices must be": (
+        "A position or a count has to be a whole number, but this one is a float. Is it a value "
+        "from your data where a length was meant, or the result of `/`?"
+    ),
     r"could not be broadcast|could not broadcast|mismatch in its core dimension|not aligned": (
         "Two arrays in this line have shapes that do not fit together. Print their `.shape`."
     ),
@@ -60,6 +74,8 @@ _EXPLANATIONS = {
     r"^NotFittedError|has not been fitted": "A model is asked to predict or transform before it "
     "has been fitted.",
     r"^KeyError: \(": "Single square brackets take one name. Several columns need a list.",
+    r"^KeyError: np\.\w+\((.{1,60})\)$": r"This line looks up \1, and there is no such key. Does a "
+    "dictionary need a starting value for it?",
     r"^KeyError: (.{1,60})$": r"This line looks up \1, and there is no such key or column.",
     r"^KeyError": "This line looks up a key or a column that is not there.",
     r"'Series' object has no attribute '(lower|upper|strip|title|split)'": r"`.\1` works on one "
@@ -74,9 +90,8 @@ _EXPLANATIONS = {
     "selects from.",
     r"values to unpack|cannot unpack": "The number of names left of `=` or after `for` does not "
     "match the number of values.",
-    r"'(int|float|numpy\.\w+)' object is not (iterable|subscriptable)|has no len|len\(\) of unsized": (
-        "A single number is used as if it were a list or an array."
-    ),
+    r"'(int|float|numpy\.\w+)' object is not (iterable|subscriptable)|has no len|"
+    r"len\(\) of unsized": "A single number is used as if it were a list or an array.",
     r"inhomogeneous shape|setting an array element with a sequence": "Items of different sizes "
     "are put into one array.",
     r"all the input array": "Arrays whose shapes do not fit together are being joined. Print "
