@@ -12,6 +12,7 @@ from knn_course.exercises.judge.exercise import Exercise, Recording
 EXAMPLES = Path(__file__).with_name("examples")
 
 
+@cache
 def lessons() -> list[str]:
     modules = (module.name for module in pkgutil.iter_modules([str(EXAMPLES.parent)]))
     return [name.removeprefix("lesson") for name in modules if name.startswith("lesson")]

@@ -50,6 +50,10 @@ def to_plain(result: Any) -> Plain:
             raise OverflowError
         if type(value) is float or value is None or isinstance(value, bool):
             return value
+        if type(value) is int and abs(value) < sys.maxsize:
+            return value
+        if type(value) is list:
+            return [convert(item, depth + 1) for item in value]
         if isinstance(value, str):
             return str(value[:200])
         if isinstance(value, Real):
