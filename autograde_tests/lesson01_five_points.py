@@ -72,6 +72,7 @@ euclidean.mistake(
 euclidean.mistake(
     "The gaps are added up without being squared.",
     lambda X, x: np.sqrt((X - x).sum(1)),
+    lambda X, x: np.sqrt((X - x).sum(1)) ** 2,
     lambda X, x: np.sqrt(abs(X - x).sum(1)),
     lambda X, x: (X - x).sum(1),
 )
@@ -171,6 +172,24 @@ euclidean.mistake(
 euclidean.mistake(
     "Every distance is 1, as if raised to the power 0. `1 // 2` is 0, and `1 / 2` is a half.",
     lambda X, x: np.ones(len(X)),
+)
+euclidean.mistake(
+    "You cube the gaps. Each one is squared, however many features there are.",
+    lambda X, x: np.sqrt(((X - x) ** 3).sum(1)),
+)
+euclidean.mistake(
+    "You pick from the query by the row's number. Positions in the query are features.",
+    lambda X, x: [np.linalg.norm(row - x[i]) for i, row in enumerate(X)],
+)
+euclidean.mistake(
+    "Your loop over the rows runs once for each feature. `len(x)` counts features, and "
+    "`len(X_train)` counts rows.",
+    lambda X, x: [np.linalg.norm(X[i] - x) for i in range(len(x))],
+)
+euclidean.mistake(
+    "Your loop over the features runs once for each row. `len(X_train)` counts rows, and `len(x)` "
+    "counts features.",
+    lambda X, x: [np.linalg.norm([(row - x)[j] for j in range(len(X))]) for row in X],
 )
 
 
@@ -331,6 +350,10 @@ nearest.mistake(
     by(lambda gaps: abs(gaps.sum(1))),
     by(lambda gaps: gaps.sum(1)),
 )
+nearest.mistake(
+    "You go through the sorted rows in steps of `n_neighbors`. Has your slice a colon too many?",
+    by(straight, lambda d, k: np.argsort(d, kind="stable")[::k]),
+)
 
 
 # majority_vote
@@ -486,6 +509,14 @@ vote.mistake(
 vote.mistake(
     "You return how often the largest label occurs. Are the labels and their counts swapped?",
     lambda labels: tally(labels)[1][-1],
+)
+vote.mistake(
+    "You search the labels and their counts together. Unpack the two, and search the counts.",
+    lambda labels: np.argmax(tally(labels)),
+)
+vote.mistake(
+    "You see a tie whenever any two labels have equal counts. Only a tie for first place matters.",
+    lambda labels: min(labels if len(set(c := tally(labels)[1])) < len(c) else leaders(labels)),
 )
 
 

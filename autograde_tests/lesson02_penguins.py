@@ -90,6 +90,13 @@ def by_search(labels, weights, classes):
     return by_position(np.searchsorted(classes, labels), weights, classes)
 
 
+def divided_in_place(*ballot):
+    found = totals(*ballot) * 1.0
+    for i in range(len(found)):
+        found[i] /= found.sum()
+    return found
+
+
 def as_dictionary(labels, weights, classes):
     return dict(zip(classes, right(labels, weights, classes)))
 
@@ -243,6 +250,18 @@ shares.mistake(
         for n in (2, 3, 4)
     ],
 )
+shares.mistake(
+    "Your total changes while you divide by it. Work it out once, before any share is replaced.",
+    divided_in_place,
+)
+shares.mistake(
+    "You add up the labels themselves. Use the mask to pick from the weights.",
+    lambda labels, w, classes: [labels[labels == c].sum() / w.sum() for c in classes],
+)
+shares.mistake(
+    "Your result has the type of `classes`, as `np.zeros_like` gives it. Shares are floats.",
+    lambda labels, w, classes: right(labels, w, classes).astype(classes.dtype),
+)
 
 
 # KNNMemory
@@ -390,8 +409,8 @@ memory.mistake(
 )
 memory.mistake("An `n_neighbors` above the number of rows gets through.", accepting_k("1 <= k"))
 memory.mistake(
-    "No `n_neighbors` is ever refused. It is bad when it is too small or too large: it cannot be "
-    "both at once.",
+    "No `n_neighbors` is ever refused. Does that check `raise`, and does it use `or`? A number "
+    "cannot be too small and too large at once.",
     {RANGE: "False"},
 )
 memory.mistake(
@@ -525,6 +544,7 @@ def unguarded(weights):
 voter.mistake(
     'Every neighbour gets an equal vote, even when `self.weights` is "distance".',
     {UNIFORM: "True"},
+    {INVERSE: "np.ones(len(rows))"},
 )
 voter.mistake(
     'You weigh votes by distance even when `self.weights` is "uniform".',
@@ -714,6 +734,10 @@ classifier.mistake(
     "`predict` returns the whole table of shares. Pick one label for each row.",
     {WINNERS: "self.predict_proba(X)"},
 )
+classifier.mistake(
+    "`predict` picks the class next to the winner. A column's position needs no adjusting.",
+    *[{WINNERS: f"self.classes_[winning_columns {shift}]"} for shift in ("- 1", "+ 1")],
+)
 classifier.mistake("`predict` picks the class with the smallest share.", {"argmax": "argmin"})
 classifier.mistake(
     "`predict` looks down the columns, so it finds a query for each class. Look along each row.",
@@ -787,7 +811,10 @@ for wrong, says in {
     "is_correct.sum() / self.n_neighbors": "divides by `n_neighbors`, not the number of queries.",
     "is_correct.sum() / (~is_correct).sum()": "divides by the wrong predictions, not by them all.",
     "np.mean(self.fit(X, y).predict(X) == y)": "fits the model again, on the rows that it tests.",
-    "np.mean(self.predict_proba(X).argmax(1) == y)": "compares `y` with column positions.",
+    "np.mean(self.predict_proba(X).argmax(1) == y)": "never finds a match. Does it compare `y` "
+    "with labels rather than column positions, and with `==`?",
+    "(self.predict(X)[:, None] == y).sum() / len(y)": "compares every prediction with every true "
+    "label. Pair them one to one.",
     "self.predict_proba(X).max(1).mean()": "averages the winning shares and never looks at `y`.",
     "np.isin(self.predict(X), y).mean()": "accepts a label found anywhere in `y`. Go row by row.",
     "None": "returns None. It has to `return` the accuracy.",

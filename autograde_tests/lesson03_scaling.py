@@ -1,5 +1,7 @@
 """Kinds of case and known mistakes for lesson 03."""
 
+from functools import reduce
+
 import numpy as np
 
 from knn_course.instructor.authoring.cases import Cases
@@ -39,10 +41,11 @@ def tiny_and_opposite_gaps(rng, size):
 
 
 def sharing(says, *rules):
-    """Each rule on the gaps, both with and without the guard for equal rows."""
+    """Each rule on the gaps, with a right guard for equal rows, a wrong one and none."""
     shares.mistake(
         says,
         *[lambda a, b, rule=rule: rule(a - b) if (a != b).any() else 0 * a for rule in rules],
+        *[lambda a, b, rule=rule: rule(a - b) if (a != b).any() else 0 for rule in rules],
         *[lambda a, b, rule=rule: rule(a - b) for rule in rules],
     )
 
@@ -139,6 +142,19 @@ shares.mistake(
     {"np.zeros(len(a))": "0"},
     {"np.zeros(len(a))": "[0]"},
 )
+shares.mistake(
+    "Your test for equal rows is back to front: rows that differ get the zeros.",
+    {"total == 0": "total != 0"},
+)
+sharing(
+    "You divide by the last squared gap alone. Does your loop overwrite its total?",
+    lambda g: g**2 / g[-1] ** 2,
+    lambda g: g**2 / g[-1] ** 2 if g[-1] else 0 * g,
+)
+sharing(
+    "You divide by the number of features. Divide by the sum of the squared gaps.",
+    lambda g: g**2 / len(g),
+)
 
 
 # standardize and min_max_scale: both subtract a centre and divide by a spread.
@@ -234,6 +250,23 @@ def scaling_cases(name, rule, centre, spread, centre_name, spread_name):
     mistake(
         f"Only the {centre_name} gets divided. Put brackets round the subtraction.",
         by(step=lambda X, c, s: X - c / s),
+    )
+    mistake(
+        f"The {both} are swapped. Subtract the {centre_name}, then divide by the {spread_name}.",
+        by(lambda T: spread(T, 0), lambda T: centre(T, 0)),
+    )
+    mistake(
+        "Your result has the opposite sign. Is a subtraction the wrong way round?",
+        by(width=lambda T: -spread(T, 0)),
+        by(step=lambda X, c, s: (c - X) / s),
+    )
+    mistake(f"You add the {centre_name}. Subtract it.", by(step=lambda X, c, s: (X + c) / s))
+    mistake(
+        f"You multiply by the {spread_name}. Divide by it.", by(step=lambda X, c, s: (X - c) * s)
+    )
+    mistake(
+        f"Every column is scaled by one column's {both}. Each needs its own.",
+        *[by(source=lambda A, B, j=j: A[:, [j]]) for j in (0, -1)],
     )
     mistake(f"You never subtract the {centre_name}.", by(step=lambda X, c, s: X / s))
     mistake(f"You never divide by the {spread_name}.", by(step=lambda X, c, s: X - c))
@@ -334,6 +367,7 @@ mistake(
     "You divide by the maximum. The range is the maximum minus the minimum.",
     by(width=lambda T: T.max(0)),
     by(lambda T: 0, lambda T: T.max(0)),
+    by(width=lambda T: np.where(np.ptp(T, 0), T.max(0), 1)),
 )
 mistake(
     "You divide by the maximum and then subtract the minimum. The whole range needs brackets.",
@@ -352,15 +386,25 @@ mistake(
     "You measure from the maximum. It is the minimum that should become 0.",
     by(lambda T: T.max(0)),
     by(lambda T: T.max(0), step=lambda X, c, s: (c - X) / s),
+    by(lambda T: T.max(0), lambda T: -np.ptp(T, 0)),
+)
+mistake(
+    "You take the first and last rows for the minimum and maximum, but the rows are not sorted.",
+    by(lambda T: T[0], lambda T: T[-1] - T[0]),
+)
+mistake(
+    "You use the positions of the smallest and largest values. Use the values themselves.",
+    by(lambda T: T.argmin(0), lambda T: T.argmax(0) - T.argmin(0)),
+)
+mistake(
+    "Your minimum is never above 0. Does your search for it start from 0?",
+    by(lambda T: T.min(0, initial=0), lambda T: T.max(0) - T.min(0, initial=0)),
+    by(lambda T: T.min(0, initial=0), lambda T: T.max(0, initial=0) - T.min(0, initial=0)),
 )
 mistake(
     "You divide by the standard deviation. Min-max scaling divides by the range.",
     by(width=lambda T: T.std(0)),
     by(lambda T: T.mean(0), lambda T: T.std(0)),
-)
-mistake(
-    "Your result has the opposite sign. Is a subtraction the wrong way round?",
-    by(width=lambda T: -np.ptp(T, 0)),
 )
 mistake(
     "You use the smallest or largest value of the whole table. Each column needs its own: is an "
@@ -413,6 +457,7 @@ manhattan.mistake(
     lambda X, x: abs(abs(X) - abs(x)).sum(1),
     lambda X, x: abs((abs(X) - abs(x)).sum(1)),
     lambda X, x: (abs(X) - x).sum(1),
+    lambda X, x: (X - abs(x)).sum(1),
 )
 manhattan.mistake(
     "This is the Euclidean distance. The Manhattan distance has no squares and no root.",
@@ -475,4 +520,37 @@ manhattan.mistake(
 manhattan.mistake(
     "A row that equals the query is dropped. Its distance is 0, and it keeps its place.",
     lambda X, x: [d for d in abs(X - x).sum(1) if d],
+)
+manhattan.mistake(
+    "Only the first feature counts. Every feature adds its own gap.", lambda X, x: abs(X - x)[:, 0]
+)
+manhattan.mistake(
+    "You subtract the query's first feature from every column. Pair each feature with its own.",
+    lambda X, x: abs(X - x[0]).sum(1),
+)
+manhattan.mistake(
+    "You compare every feature of a row with every feature of the query. Pair them one to one.",
+    lambda X, x: abs(X[:, :, None] - x).sum((1, 2)),
+)
+manhattan.mistake(
+    "You take the absolute value of the running total. It is each gap that loses its sign.",
+    lambda X, x: reduce(lambda total, gap: abs(total + gap), (X - x).T, 0),
+)
+manhattan.mistake(
+    "You return only the smallest distance. Return the distance to every row.",
+    lambda X, x: abs(X - x).sum(1).min(),
+)
+manhattan.mistake(
+    "You pick from the query by the row's number. Positions in the query are features.",
+    lambda X, x: [abs(row - x[i]).sum() for i, row in enumerate(X)],
+)
+manhattan.mistake(
+    "Your loop over the rows runs once for each feature. `len(x)` counts features, and "
+    "`len(X_train)` counts rows.",
+    lambda X, x: [abs(X[i] - x).sum() for i in range(len(x))],
+)
+manhattan.mistake(
+    "Your loop over the features runs once for each row. `len(X_train)` counts rows, and `len(x)` "
+    "counts features.",
+    lambda X, x: [sum(abs(row - x)[j] for j in range(len(X))) for row in X],
 )

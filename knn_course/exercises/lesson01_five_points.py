@@ -2,8 +2,27 @@
 
 import numpy as np
 
-from knn_course.exercises.judge.exercise import Exercise, Symptom
+from knn_course.exercises.judge.exercise import Exercise, Symptom, Trial
 from knn_course.exercises.judge.slips import close
+
+
+def _is_one_value_repeated(trial: Trial) -> bool:
+    return trial.got.shape == trial.want.shape and np.ptp(trial.got) == 0
+
+
+def _has_exact_match(trial: Trial) -> bool:
+    return trial.inputs["mode"] != "uniform" and 0 in trial.inputs["distances"]
+
+
+SAME_FOR_EVERY_ROW = Symptom(
+    "Every row gets the same distance. Does each turn of your loop use its own row?",
+    _is_one_value_repeated,
+)
+NOTHING_STORED = Symptom(
+    "Your result is empty. Is each distance stored? A list's `.append` works in place, but "
+    "`np.append` returns a new array.",
+    lambda t: t.got.shape == (0,),
+)
 
 EUCLIDEAN_DISTANCES = Exercise(
     "euclidean_distances",
@@ -21,6 +40,8 @@ EUCLIDEAN_DISTANCES = Exercise(
             "one. Is a line inside the inner loop that belongs after it?",
             lambda t: t.got.shape == (t.inputs["X_train"].size,) != t.want.shape,
         ),
+        SAME_FOR_EVERY_ROW,
+        NOTHING_STORED,
     ),
 )
 
@@ -52,6 +73,24 @@ NEAREST_NEIGHBORS = Exercise(
         Symptom(
             "You found the right neighbours, but they are not ordered nearest first.",
             lambda t: close(np.sort(t.got[1]), t.want[1]) and not close(t.got[1], t.want[1]),
+        ),
+        Symptom(
+            "You pick the nearest row again and again. Once chosen, a row has to be ruled out.",
+            lambda t: len(t.got[0]) > 1 and (t.got[0] == t.want[0][0]).all(),
+        ),
+        Symptom(
+            "You return the distances twice. The first result should be the row numbers.",
+            lambda t: close(t.got[0], t.want[1]) and close(t.got[1], t.want[1]),
+        ),
+        Symptom(
+            "You return the row numbers twice. The second result should be the distances found "
+            "at those rows.",
+            lambda t: close(t.got[0], t.got[1]) and t.got[0].dtype.kind == "i",
+        ),
+        Symptom(
+            "Your indices are right, but their distances are infinite. Do you overwrite a chosen "
+            "distance before you have kept it?",
+            lambda t: close(t.got[0], t.want[0]) and np.isinf(t.got[1]).all(),
         ),
     ),
 )
@@ -87,5 +126,37 @@ VOTING_WEIGHTS = Exercise(
         "True. As numbers, True is 1 and False is 0.",
         "Deal with the uniform mode first. Then, if any distance is exactly 0, mark those with 1 "
         "and the others with 0. Only after that, divide.",
+    ),
+    symptoms=(
+        Symptom(
+            "You divide by a distance of 0, which gives an infinite weight. Exact matches have a "
+            "rule of their own, in both weighted modes.",
+            lambda t: _has_exact_match(t) and np.isinf(t.got).any(),
+        ),
+        Symptom(
+            "Your weights are right except when there is an exact match. Then every neighbour "
+            "still gets a weight: 1 if its distance is 0, and 0 if it is not.",
+            _has_exact_match,
+        ),
+        Symptom(
+            "Only uniform mode is wrong. There, each neighbour gets one weight, which is 1, and no "
+            "other rule applies. Does the code for another mode run as well?",
+            lambda t: t.inputs["mode"] == "uniform",
+        ),
+        Symptom(
+            "You return a single weight, and each neighbour needs its own. Is `return` inside a "
+            "loop?",
+            lambda t: t.got.ndim == 0 and t.got.dtype.kind in "biuf",
+        ),
+        Symptom(
+            "Some neighbours get more than one weight. Do two of your `if` branches both run, "
+            "where the second should be an `elif`?",
+            lambda t: t.got.ndim == 1 and len(t.got) > len(t.want),
+        ),
+        Symptom(
+            "Only distance_squared mode is wrong. It is distance mode with each distance squared, "
+            "and it has the same rule for exact matches.",
+            lambda t: t.inputs["mode"] == "distance_squared",
+        ),
     ),
 )

@@ -55,6 +55,12 @@ def _after_good_input(shows: Callable[[dict[str, Any]], Any]) -> Callable[[Trial
     return lambda t: "should_refuse" in t.inputs or shows(t.got)
 
 
+def _wrong_only_at_matches(trial: Trial) -> bool:
+    stored = trial.inputs["X_train"].tolist()
+    is_new = [query not in stored for query in trial.inputs["X"].tolist()]
+    return close(trial.got[is_new], trial.want[is_new])
+
+
 VOTE_PROBABILITIES = Exercise(
     "vote_probabilities",
     returns="one share of the total weight for each class, in the order of `classes`",
@@ -80,6 +86,11 @@ VOTE_PROBABILITIES = Exercise(
                 and not close(t.got, t.want, 1e-2)
                 and not close(t.got, 100 * t.want)
             ),
+        ),
+        Symptom(
+            "You return a value for every pair of a class and a neighbour. Store each class's "
+            "share once, after the inner loop has finished.",
+            lambda t: t.got.shape == (len(t.want) * len(t.inputs["labels"]),) != t.want.shape,
         ),
     ),
 )
@@ -115,6 +126,11 @@ KNN_MEMORY = Exercise(
         Symptom(
             "`X_`, `y_` and `classes_` must all be NumPy arrays, whatever `fit` is given.",
             _after_good_input(lambda got: not got["all are arrays"]),
+        ),
+        Symptom(
+            "`X_` and `y_` do not hold what their names say. `X_` is the table of measurements, "
+            "and `y_` is the labels.",
+            _after_good_input(lambda got: got["X_"].ndim == 1 or got["y_"].ndim == 2),
         ),
         Symptom(
             "The model shares an array with its caller. It needs a copy of its own.",
@@ -153,6 +169,26 @@ KNN_VOTER = Exercise(
                 and not close(t.got, t.want, 1e-2)
             ),
         ),
+        Symptom(
+            "No class gets any votes. Does the vote receive the neighbours' labels, rather than "
+            "their row numbers or distances?",
+            lambda t: t.got.shape == t.want.shape and not np.nan_to_num(t.got).any(),
+        ),
+        Symptom(
+            "Your shares are right except when a query equals a training row. With distance "
+            "weights, each of that query's exact matches gets 1, and its other neighbours get 0.",
+            lambda t: t.inputs["weights"] == "distance" and _wrong_only_at_matches(t),
+        ),
+        Symptom(
+            "Uniform weights work, but distance weights do not. Print one query's distances beside "
+            "the weights that you give them, and compare with the exercise's table.",
+            lambda t: t.inputs["weights"] == "distance" and t.got.shape == t.want.shape,
+        ),
+        Symptom(
+            "Distance weights work, but uniform weights do not. There, each of a query's "
+            "neighbours gets a weight of 1.",
+            lambda t: t.inputs["weights"] == "uniform",
+        ),
     ),
 )
 
@@ -168,5 +204,17 @@ MY_KNN = Exercise(
         "column's position is not its label: which attribute says what the columns stand for?",
         "In `predict`, find each row's winning column and turn those positions into labels. In "
         "`score`, compare the predictions with `y` and work out the fraction that match.",
+    ),
+    symptoms=(
+        Symptom(
+            "`score` gives 0 even when some predictions are right. Compare each predicted label "
+            "with its own true label, using `==`, and divide with `/`.",
+            lambda t: "y" in t.inputs and close(t.got, 0),
+        ),
+        Symptom(
+            "`score` gives 1 even when some predictions are wrong. Count only the queries whose "
+            "prediction equals their true label.",
+            lambda t: "y" in t.inputs and close(t.got, 1),
+        ),
     ),
 )

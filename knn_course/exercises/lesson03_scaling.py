@@ -4,6 +4,7 @@ import numpy as np
 
 from knn_course.exercises.judge.exercise import Exercise, Symptom, Trial
 from knn_course.exercises.judge.slips import close
+from knn_course.exercises.lesson01_five_points import NOTHING_STORED, SAME_FOR_EVERY_ROW
 
 
 def _constant(trial: Trial) -> np.ndarray:
@@ -19,6 +20,34 @@ def _right_where_training_rows_vary(trial: Trial) -> bool:
     )
 
 
+def _is_right_in(table: int, trial: Trial) -> bool:
+    varies = ~_constant(trial)
+    fits = trial.got[1 - table].shape == trial.want[1 - table].shape
+    return fits and close(trial.got[table][:, varies], trial.want[table][:, varies])
+
+
+def _varying_columns(trial: Trial) -> list[np.ndarray]:
+    """The result, the right result and the input, each with its two tables stacked."""
+    pairs, varies = (trial.got, trial.want, trial.inputs.values()), ~_constant(trial)
+    return [np.vstack([train[:, varies], test[:, varies]]) for train, test in pairs]
+
+
+def _skips_columns(trial: Trial) -> bool:
+    got, want, given = (table.T for table in _varying_columns(trial))
+    return all(close(a, b) or close(a, c) for a, b, c in zip(got, want, given, strict=True))
+
+
+def _is_shifted(trial: Trial) -> bool:
+    got, want, _ = _varying_columns(trial)
+    return close(got - got[0], want - want[0])
+
+
+def _is_stretched(trial: Trial) -> bool:
+    got, want, _ = _varying_columns(trial)
+    factors = (got * want).sum(axis=0) / (want**2).sum(axis=0)
+    return factors.all() and close(got / factors, want)
+
+
 _SCALING_SYMPTOMS = (
     Symptom(
         "Your result is wrong only in columns that are constant in the training rows. Those are "
@@ -32,6 +61,31 @@ _SCALING_SYMPTOMS = (
     Symptom(
         "You return only the scaled test rows. Return both tables, the training rows first.",
         lambda t: close(t.got, t.want[1]),
+    ),
+    Symptom(
+        "Some columns come back just as they went in. Does your loop reach every column, and do "
+        "you return the scaled tables?",
+        _skips_columns,
+    ),
+    Symptom(
+        "Your training rows are right, but the test rows are treated differently. Both tables need "
+        "the same formula, with the numbers learned from the original training rows.",
+        lambda t: _is_right_in(0, t),
+    ),
+    Symptom(
+        "Your test rows are right, but the training rows are treated differently. Both tables need "
+        "the same formula.",
+        lambda t: _is_right_in(1, t),
+    ),
+    Symptom(
+        "Each column is divided by the right number, but shifted by the wrong one. Check what you "
+        "subtract, and that you do so before dividing.",
+        _is_shifted,
+    ),
+    Symptom(
+        "You subtract the right number from each column, but scale it by the wrong one. Print what "
+        "you divide by, and compare it with the worked example.",
+        _is_stretched,
     ),
 )
 
@@ -50,6 +104,18 @@ DISTANCE_SHARES = Exercise(
             "Your shares are right except when the two rows are equal. That case should give "
             "one 0 for each feature.",
             lambda t: not t.want.any(),
+        ),
+        Symptom(
+            "Features with no gap are left out. Each keeps its place, with a share of 0.",
+            lambda t: close(t.got, t.want[t.want > 0]),
+        ),
+        Symptom(
+            "Your shares are in the right proportions, but they do not add up to 1. Divide by the "
+            "sum of all the squared gaps.",
+            lambda t: (
+                not t.want.any()
+                or (close(t.got / t.got.sum(), t.want) and not close(t.got, t.want, 1e-5))
+            ),
         ),
     ),
 )
@@ -93,4 +159,5 @@ MANHATTAN_DISTANCES = Exercise(
         "Subtract the query from every row, drop the sign of each gap, and only then add up "
         "within each row. There is no square and no root.",
     ),
+    symptoms=(SAME_FOR_EVERY_ROW, NOTHING_STORED),
 )

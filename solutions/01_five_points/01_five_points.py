@@ -239,6 +239,8 @@ print("the first two entries:", runners[:2])
 print("entries 3 and 0:      ", runners[np.array([3, 0])])
 
 # %% [markdown]
+# That second trick works on arrays only. If you have a plain list, `np.array(my_list)` turns it into one.
+#
 # One warning. A sort that keeps equal values in their original order is called **stable**, and that is just what Rule 1 asks for. NumPy's default sort makes no such promise. It can look stable on a short array and then shuffle the ties in a long one. Both `np.sort` and `np.argsort` take the extra argument `kind="stable"`. Python's own `sorted` is always stable.
 #
 # ### Exercise 2: the nearest rows (3 points)
@@ -353,7 +355,7 @@ __import__("autograde_tests").score("majority_vote", majority_vote)
 widgets.move_query(nearest_neighbors=nearest_neighbors, majority_vote=majority_vote)
 
 # %% [markdown]
-# The lines on the left lead to the neighbours, and the bars on the right count their votes. Nudge feature 1 up by a single step. Row 3 takes the place of row 0, and the prediction flips. Our query is balanced right on the border between the classes.
+# The lines on the left lead to the neighbours, and the bars on the right count their votes. Nudge feature 1 up by a single step. Row 3, at (4, 4), takes the place of row 0, at (1, 1), and the prediction flips. Our query is balanced right on the border between the classes.
 #
 # ## 5. How much can a tie matter?
 
@@ -478,7 +480,7 @@ freezing = degrees < 0
 print("the mask:       ", freezing)
 print("is any True?    ", freezing.any())
 print("as numbers:     ", freezing.astype(float))
-print("np.ones(3) gives", np.ones(3))
+print("one 1 for each: ", np.ones(len(degrees)))
 
 # %% [markdown]
 # ### Exercise 4: voting weights (4 points)

@@ -445,8 +445,11 @@ print("looking with ==:      ", np.sum(readings == np.nan), "found")
 print("looking with np.isnan:", np.sum(np.isnan(readings)), "found")
 print("dimensions:", readings.ndim, " shape:", readings.shape, " rows:", len(readings))
 print("a single column has shape", readings[:, 1].shape, "and", readings[:, 1].ndim, "dimension")
+print("is the unit unknown?", "inch" not in ["mm", "cm"])
 
 # %% [markdown]
+# `readings[:, 1]` means "every row, column 1". The last line shows `not in`, which tests a value against a whole list of allowed ones.
+#
 # ### Exercise 2: a model that remembers (4 points)
 #
 # Complete `fit(self, X, y)` in `KNNMemory`, and leave `__init__` as it is. `X` may be an array, a list of lists or a pandas table. `y` may be an array or a list, of strings or integers.
@@ -509,7 +512,7 @@ __import__("autograde_tests").score("KNNMemory", KNNMemory)
 # %% [markdown]
 # ### Step 2: search and vote
 #
-# Searching was lesson 1's job, so here is a ready-made search from SciPy. It takes many queries at once. (It does not promise row order for equal distances. No graded case depends on that.)
+# Searching was lesson 1's job, so here is a ready-made search from SciPy. It takes many queries at once, and it returns the **distances first**, as scikit-learn does. That is the other way round from your function in lesson 1. (It does not promise row order for equal distances. No graded case depends on that.)
 
 
 # %% nbgrader={"grade": false, "grade_id": "given_search", "locked": true, "schema_version": 3, "solution": false, "task": false}

@@ -75,7 +75,7 @@ trio.iloc[order[0]].assign(distance=apart[0].round(1))
 # %% [markdown] tags=["practice"]
 # **Practice 1.** We rewrite body mass in kilograms, in the training and the test rows alike. No
 # penguin changes. What happens to the accuracy of 0.739? Pick an answer, run the next cell, then
-# open your choice.
+# click your choice.
 #
 # <details><summary>A. Nothing: the information is the same</summary>Not quite. The information is the same, but the gaps in mass become 1,000 times smaller while the other gaps stay put. Different rows become the nearest.</details>
 # <details><summary>B. It falls, because mass loses precision</summary>Not quite. 3.825 kg is as precise as 3825 g. What mass loses is its influence on the distance, and it had far too much.</details>
@@ -99,11 +99,11 @@ print(f"Accuracy with mass in kilograms: {kilogram_accuracy:.3f}")
 #
 # ### Exercise 1: Each feature's share (2 points)
 #
-# Write `distance_shares(a, b)`. Both arguments are float arrays of shape (d,).
+# Write `distance_shares(a, b)`. Each argument is one row: an array of d floats.
 #
 # - Return the d shares, in feature order, as fractions that add up to 1.
-# - If the two rows are exactly equal there is nothing to share out: return d zeros. Rows that differ
-#   only slightly still get their true shares.
+# - If the two rows are exactly equal there is nothing to share out: return d zeros (`np.zeros(3)`
+#   makes three). Rows that differ only slightly still get their true shares.
 #
 # For example, `[1, 2, 5]` and `[4, 6, 5]` have squared gaps 9, 16 and 0, so the shares are
 # `[0.36, 0.64, 0]`.
@@ -291,8 +291,9 @@ plots.show(fig, "New Gentoos land among the training Gentoos, or far from them w
 #
 # > **Learn from the training rows only. Apply what you learned to every row.**
 #
-# Two tools for the next exercise. NumPy's summaries take `axis=0` to give one value for each column.
-# And `np.where(condition, this, that)` chooses entry by entry:
+# Two tools for the next exercises. An array's summaries (`sum`, `mean`, `std`, `min` and `max`) take
+# `axis=0` to give one value for each column. And `np.where(condition, this, that)` chooses entry by
+# entry, which `if` cannot do. Below, `scores[:, 1]` means "every row, column 1".
 
 # %%
 scores = np.array([[3.0, 40.0], [5.0, 70.0], [4.0, 10.0]])
@@ -302,8 +303,8 @@ print("capped at 50: ", np.where(scores[:, 1] > 50, 50, scores[:, 1]))
 # %% [markdown]
 # ### Exercise 2: Standardise (4 points)
 #
-# Write `standardize(X_train, X_test)`. The arguments are float arrays of shapes (n, d) and (m, d);
-# either may have just one row.
+# Write `standardize(X_train, X_test)`. The arguments are tables of floats with the same columns.
+# They may have different numbers of rows, and either may have just one.
 #
 # - Return the pair `(Z_train, Z_test)`, with the same shapes.
 # - Use each column's **training** mean and **training** standard deviation for both tables.
@@ -559,7 +560,8 @@ plots.show(fig, "A handwritten 3, and a map of pixel deviations: high inside, ne
 #
 # $$\text{distance} = |a_1 - b_1| + |a_2 - b_2| + \dots + |a_d - b_d|$$
 #
-# The bars mean the absolute value, which drops a minus sign: $|-3| = 3$.
+# The bars mean the absolute value, which drops a minus sign: $|-3| = 3$. In code it is `abs`, or
+# `np.abs`, and both work entry by entry on an array.
 
 # %%
 fig, ax = plt.subplots(figsize=(6.4, 3.4))
@@ -578,8 +580,9 @@ plots.show(fig, "From (0, 0) to (4, 3): a straight line of length 5, and two rou
 #
 # ### Exercise 4: Manhattan distance (2 points)
 #
-# Write `manhattan_distances(X_train, x)`. `X_train` is a float array of shape (n, d), and the query
-# `x` has shape (d,). Either n or d may be 1. Return the n Manhattan distances from the query to the
+# Write `manhattan_distances(X_train, x)`. `X_train` is a table of floats with n rows and d columns,
+# and the query `x` is an array of d floats. Either n or d may be 1.
+# Return the n Manhattan distances from the query to the
 # rows, in row order.
 #
 # For example, from the query `[1, 1]` to the rows `[[4, -1], [1, 1]]` the distances are `[5, 0]`.
