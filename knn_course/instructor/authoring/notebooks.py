@@ -15,6 +15,8 @@ from knn_course.instructor.lesson import GENERATED, Lesson, content_id, grade_id
 from knn_course.instructor.templating import render
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+INSTRUCTOR_ONLY = "find-hidden-tests"
+FIND_HIDDEN_TESTS = 'import sys\n\nsys.path.append("../..")  # The course folder.'
 # What a lesson imports, and the distribution to install if it is missing.
 NEEDS = {
     "sklearn": "scikit-learn",
@@ -80,6 +82,7 @@ def instructor_notebook(lesson: Lesson, origin: Origin) -> NotebookNode:
         title,
         *([_generated("badge", "markdown", badge)] if badge else []),
         _generated("install", "code", install, **folded),
+        _generated(INSTRUCTOR_ONLY, "code", FIND_HIDDEN_TESTS),
         *body,
         _generated("progress-heading", "markdown", render("progress.md", lesson=lesson)),
         _generated("progress", "code", progress),
@@ -108,7 +111,9 @@ def without_answers(notebook: NotebookNode) -> NotebookNode:
 
 def student_notebook(lesson: Lesson, origin: Origin) -> NotebookNode:
     hiding = [steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums]
-    return _apply(hiding, without_answers(instructor_notebook(lesson, origin)))
+    notebook = without_answers(instructor_notebook(lesson, origin))
+    notebook.cells = [cell for cell in notebook.cells if cell.id != INSTRUCTOR_ONLY]
+    return _apply(hiding, notebook)
 
 
 def _apply(preprocessors: list[Any], notebook: NotebookNode) -> NotebookNode:
