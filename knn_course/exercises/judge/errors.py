@@ -66,6 +66,8 @@ _EXPLANATIONS = {
     r"could not be broadcast|could not broadcast|mismatch in its core dimension|not aligned": (
         "Two arrays in this line have shapes that do not fit together. Print their `.shape`."
     ),
+    r"shapes of a and weights differ": "`np.average` needs one number as a weight for each value. "
+    "Is it given the name of a mode, or an array of another length?",
     r"^AxisError": "This line asks for an axis that the array does not have. Print its `.shape`.",
     r"too many indices for array|invalid index to scalar": "This line indexes a value along more "
     "axes than it has. Print its `.shape`.",
