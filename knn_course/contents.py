@@ -10,7 +10,7 @@ _ALLOWED = (
     "datasets.py",
     "plots.py",
     "widgets/*.py",
-    "reference/*.py",
+    "reference/**/*.py",
     "exercises/*.py",
     "exercises/judge/*.py",
     "exercises/examples/*.json",
