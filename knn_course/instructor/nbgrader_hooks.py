@@ -4,15 +4,12 @@ Preprocessors would not be enough: nbgrader drops a renamed notebook, and fails 
 before any of them runs. Its converters cannot be swapped by a setting, so their `start` is wrapped.
 """
 
-import shutil
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
-from nbgrader.exchange.default import ExchangeReleaseFeedback
-from nbgrader.utils import notebook_hash
 from traitlets.config import Config
 
 from knn_course.instructor.course import Course
@@ -25,7 +22,8 @@ def configure(c: Config, config_file: str) -> None:
     c.CourseDirectory.root = str(Path(config_file).resolve().parent)
     c.CourseDirectory.source_directory = "solutions"
     c.CourseDirectory.release_directory = "notebooks"
-    c.ExchangeFactory.release_feedback = ReleaseFeedback
+    c.ExchangeFactory.collect = "knn_course.instructor.exchange.Collect"
+    c.ExchangeFactory.release_feedback = "knn_course.instructor.exchange.ReleaseFeedback"
     c.KnnCourse = Config()  # Its presence marks a course as one of ours.
 
 
@@ -77,26 +75,3 @@ def _grade(converter: Any, course: Course, lesson: Lesson) -> list[str]:
 _take_over(GenerateAssignment, _build)
 _take_over(Autograde, _grade)
 _take_over(GenerateFeedback, _grade)
-
-
-class ReleaseFeedback(ExchangeReleaseFeedback):
-    """Passes over work that came from an LMS, and reaches students who renamed their notebook."""
-
-    def copy_files(self) -> None:
-        folders = self.coursedir
-        pages = Path(folders.root, folders.feedback_directory).glob(
-            f"{folders.student_id or '*'}/{folders.assignment_id}/*.html"
-        )
-        for page in pages:
-            student, secret = page.parents[1].name, page.with_name("submission_secret.txt")
-            if student in folders.student_id_exclude.split(","):
-                continue
-            if not secret.exists() or not secret.read_text():
-                self.log.info("Skipping %s, who did not submit through the exchange", student)
-                continue
-            work = Path(folders.format_path(folders.submitted_directory, student, page.parent.name))
-            named = {page.stem} & {path.stem for path in work.glob("*.ipynb")}
-            for name in named or [path.stem for path in work.glob("*.ipynb")]:
-                address = notebook_hash(secret=secret.read_text(), notebook_id=name)
-                shutil.copy(page, Path(self.dest_path, f"{address}.html"))
-            self.log.info("Released feedback for %s", student)
