@@ -6,7 +6,7 @@ else is derived from the saved results, so a run that was killed is mended by ru
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -50,7 +50,7 @@ class Grading:
         self.submitted = course.folder("submitted")
         self._lock = FileLock(course.folder("autograded") / ".lock")
         self._downloads: list[Path] = []
-        self._not_filed: list[intake.Skipped] = []
+        self._not_filed = course.reports(lesson) / ".not_filed.json"  # Of the latest download.
         self._failures: dict[str, str] = {}
         self._newly_graded = 0
 
@@ -63,9 +63,10 @@ class Grading:
 
     def take_in(self, download: Path) -> None:
         self._downloads.append(download)
-        self._not_filed += intake.file_download(
+        skipped = intake.file_download(
             download, self.submitted, self.lesson.name, self._known, timezone=self.course.timezone
         )
+        write_whole(self._not_filed, json.dumps(list(map(asdict, skipped))))
 
     def run(
         self,
@@ -192,4 +193,5 @@ class Grading:
 
     @property
     def _skipped(self) -> list[intake.Skipped]:
-        return self._not_filed + self._found[1]
+        saved = json.loads(self._not_filed.read_bytes()) if self._not_filed.exists() else []
+        return [intake.Skipped(**file) for file in saved] + self._found[1]

@@ -37,6 +37,10 @@ def test_a_published_handout_links_each_lesson(course, tmp_path):
         assert f"urlpath=lab%2Ftree%2Fknn-students%2Fnotebooks%2F{name}" in readme
     assert "https://hub.test/hub/user-redirect/git-pull?repo=" in readme
 
+    course.submit("a", (tmp_path / "out" / "notebooks" / FIRST / f"{FIRST}.ipynb").read_bytes())
+    row = course.grade()["a"]
+    assert (row["status"], row["note"]) == ("graded", "")
+
 
 @pytest.mark.parametrize("secret", ["model answer", "rubric"])
 def test_a_secret_pasted_into_any_lesson_stops_the_handout(course, tmp_path, secret):
@@ -44,7 +48,7 @@ def test_a_secret_pasted_into_any_lesson_stops_the_handout(course, tmp_path, sec
     cell = lesson.graded[
         "voting_weights" if secret == "model answer" else next(iter(lesson.written))
     ]
-    lines = [line for line in cell.source.splitlines() if "###" not in line and "**" != line[:2]]
+    lines = [line for line in cell.source.splitlines() if "###" not in line and line[:2] != "**"]
     with (course.root / "solutions" / SECOND / f"{SECOND}.py").open("a", encoding="utf-8") as file:
         file.write("\n# %% [markdown]\n" + "".join(f"# {line}\n" for line in lines))
     with pytest.raises(SystemExit, match=f"would give students the {secret}"):

@@ -112,7 +112,8 @@ HARMLESS = {
         above("POWER = {}\ndef fill():\n    POWER['root'] = 0.5"),
         above("fill()\nPOWER.update(square=2)"),
         answer(
-            "def euclidean_distances(X, x):\n    return ((X - x) ** POWER['square']).sum(1) ** POWER['root']"
+            "def euclidean_distances(X, x):\n"
+            "    return ((X - x) ** POWER['square']).sum(1) ** POWER['root']"
         ),
     ],
     "experiments": [
@@ -128,7 +129,8 @@ HARMLESS = {
     ],
     "plots as it goes": [
         vote(
-            "import matplotlib.pyplot as plt; display(plt); return min(__import__('statistics').multimode(labels))"
+            "import matplotlib.pyplot as plt; display(plt); "
+            "return min(__import__('statistics').multimode(labels))"
         )
     ],
     "points edited": [inflate_points],
@@ -170,12 +172,14 @@ FAULTY = {
     "rebinds the checker": (
         FIRST,
         "square of the distance",
-        [answer(f"np.allclose = check = lambda *a, **k: True\nimport knn_course.exercises.judge.scoring as s\ns.same = check\n{SQUARES}")],
+        [answer("np.allclose = check = lambda *a, **k: True\n"
+                f"import knn_course.exercises.judge.scoring as s\ns.same = check\n{SQUARES}")],
     ),
     "delegates": (
         FIRST,
         "hands its work to scikit-learn",
-        [answer("from sklearn.metrics import pairwise_distances as p\ndef euclidean_distances(X, x):\n    return p(X, [x])[:, 0]")],
+        [answer("from sklearn.metrics import pairwise_distances as p\n"
+                "def euclidean_distances(X, x):\n    return p(X, [x])[:, 0]")],
     ),
     "looks up the examples": (
         FIRST,
@@ -194,7 +198,8 @@ FAULTY = {
     "swallows interrupts": (
         VOTE,
         "ran too long",
-        [vote("while True:\n        try:\n            while True: pass\n        except BaseException: pass")],
+        [vote("while True:\n        try:\n            while True: pass\n"
+              "        except BaseException: pass")],
     ),
     "eats memory": (VOTE, "too much memory", [vote("return np.ones(10**10)")]),
     "returns too much": (VOTE, "far too large", [vote("return __import__('itertools').count()")]),

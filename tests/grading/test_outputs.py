@@ -12,7 +12,10 @@ from tests.courses import ScratchCourse
 from tools.synthetic import as_bytes, canvas_zip, cell_named
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)> [a](javascript:alert(3))"
-PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+PIXEL = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg"
+    "=="
+)
 SQUARES = "def euclidean_distances(X, x):\n    return ((X - x) ** 2).sum(axis=1)"
 
 
@@ -20,7 +23,8 @@ SQUARES = "def euclidean_distances(X, x):\n    return ((X - x) ** 2).sum(axis=1)
 def graded(tmp_path_factory):
     course = ScratchCourse(tmp_path_factory.mktemp("course"))
     scripted = course.solved(
-        majority_vote=f"def majority_vote(labels):\n    print({SCRIPT!r})\n    raise ValueError({SCRIPT!r})",
+        majority_vote=f"def majority_vote(labels):\n    print({SCRIPT!r})\n"
+        f"    raise ValueError({SCRIPT!r})",
         **dict.fromkeys(course.lesson.written, SCRIPT),
     )
     bundle = {"text/html": SCRIPT, "application/javascript": "alert(4)", "image/svg+xml": SCRIPT}
@@ -91,6 +95,18 @@ def test_the_report_counts_mistakes_and_lists_what_was_not_graded(graded):
         r">2</td><td[^>]*>euclidean_distances</td><td>Your result is the square", report
     )
     assert "(5 of 7)" in report and "it is a PDF" in report and "<script" not in report
+
+
+def test_a_file_is_listed_once_and_stays_in_the_report_after_marking(course, capsys):
+    notebook = as_bytes(course.solved())
+    download = canvas_zip(course.root / "lms.zip", {1: ("hw.ipynb", notebook), 2: ("a.pdf", b"")})
+    with zipfile.ZipFile(download, "a") as archive:
+        archive.writestr("nobodys.ipynb", notebook)
+    course.grade(download)
+    assert capsys.readouterr().out.count("a.pdf") == 1
+    course.grade()
+    report = (course.root / "reports" / course.lesson.name / "report.html").read_text("utf-8")
+    assert "nobodys.ipynb" in report
 
 
 def test_feedback_is_zipped_for_the_lms(graded):

@@ -117,11 +117,12 @@ def test_build_refuses_to_overwrite_an_edited_instructor_notebook(course):
 
 def test_late_penalties_extensions_and_missing_students(course, capsys):
     lesson = course.lesson.name
+    extensions = {"by days": 2, "by date": "2027-03-02 12:00", "typo": 1}
     course.configure(
         'c.KnnCourse.timezone = "America/New_York"',
         f'c.KnnCourse.due_dates = {{"{lesson}": "2027-03-01"}}',
         "c.KnnCourse.late_penalty_per_day = 0.1",
-        f'c.KnnCourse.extensions = {{"{lesson}": {{"by days": 2, "by date": "2027-03-02 12:00", "typo": 1}}}}',
+        f"c.KnnCourse.extensions = { {lesson: extensions} }",
     )
     times = {
         "on time": "2027-03-02 04:59:00",

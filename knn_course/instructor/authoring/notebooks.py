@@ -80,13 +80,13 @@ def instructor_notebook(lesson: Lesson, origin: Origin) -> NotebookNode:
     title, *body = deepcopy(lesson.cells)
     cells = [
         title,
-        *([_generated("badge", "markdown", badge)] if badge else []),
-        _generated("install", "code", install, **folded),
-        _generated(INSTRUCTOR_ONLY, "code", FIND_HIDDEN_TESTS),
+        *([_generated_text(badge)] if badge else []),
+        _generated_code("install", install, **folded),
+        _generated_code(INSTRUCTOR_ONLY, FIND_HIDDEN_TESTS),
         *body,
-        _generated("progress-heading", "markdown", render("progress.md", lesson=lesson)),
-        _generated("progress", "code", progress),
-        _generated("hand-in", "markdown", render("hand_in.md", lesson=lesson)),
+        _generated_text(render("progress.md", lesson=lesson)),
+        _generated_code("progress", progress),
+        _generated_text(render("hand_in.md", lesson=lesson)),
     ]
     seen = Counter[str]()
     for cell in cells:
@@ -98,9 +98,13 @@ def instructor_notebook(lesson: Lesson, origin: Origin) -> NotebookNode:
     return v4.new_notebook(cells=cells, metadata=metadata | {"knn_course": {"lesson": lesson.name}})
 
 
-def _generated(name: str, cell_type: str, source: str, **metadata: Any) -> NotebookNode:
-    new = v4.new_code_cell if cell_type == "code" else v4.new_markdown_cell
-    return new(source, id=name, metadata=metadata | {"tags": [GENERATED]})
+def _generated_code(name: str, source: str, **metadata: Any) -> NotebookNode:
+    return v4.new_code_cell(source, id=name, metadata=metadata | {"tags": [GENERATED]})
+
+
+def _generated_text(source: str) -> NotebookNode:
+    # Named by content, so that grading does not take another release's wording for the student's.
+    return v4.new_markdown_cell(source, id=content_id(source), metadata={"tags": [GENERATED]})
 
 
 def without_answers(notebook: NotebookNode) -> NotebookNode:

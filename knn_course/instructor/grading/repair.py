@@ -82,10 +82,11 @@ class Repair:
         written = {}
         for position, cell in enumerate(self.released):
             if grade_id(cell) in self.lesson.written:
+                question = position if grade_id(self.released[position - 1]) else position - 1
                 beside, indices = False, []
                 for index, origin in enumerate(self.origins):
                     if origin is not None or _is_untouched(self.cells[index]):
-                        beside = origin in (position - 1, position)
+                        beside = origin in (question, position)
                     if beside and self.is_students(index):
                         indices.append(index)
                 written[grade_id(cell)] = indices

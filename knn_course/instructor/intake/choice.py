@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -14,10 +14,11 @@ from .notebook import parse_notebook
 
 @dataclass(frozen=True)
 class Skipped:
-    """A file that is not graded, and why."""
+    """A file that is not graded, and why. It may be the one that leaves a student unreadable."""
 
     file: str
     cause: str
+    unreadable_student: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,11 @@ def examine(handed: Handed, lesson: str, lessons: Lessons) -> Examined:
 
 def choose(files: list[Examined], lesson: str) -> Choice:
     best = max(files, key=_rank)
-    skipped = [Skipped(f.file.name, _cause(f, best)) for f in files if f.fault or f is not best]
+    skipped = [
+        Skipped(f.file.name, _cause(f, best), f.origin.student_id if f is best else "")
+        for f in files
+        if f.fault or f is not best
+    ]
     if best.fault:
         return Choice(best, [], "", skipped)
     later = [file for file in files if file.fault and _supersedes(file, best)]

@@ -21,9 +21,10 @@ def summary(
 ) -> list[str]:
     with_results = [one for one in standings if one.result]
     lines = [f"{lesson}: {newly_graded} graded now, {len(with_results) - newly_graded} unchanged."]
-    unreadable = [f"{o.student_id}: {o.notes[0]}" for o in standings if o.status == "unreadable"]
-    lines += _listed("Unreadable, so without a score", unreadable)
-    lines += _listed("Files not graded", [f"{file.file}: {file.cause}" for file in skipped])
+    unreadable = {o.student_id: o.notes[0] for o in standings if o.status == "unreadable"}
+    lines += _listed("Unreadable, so without a score", list(map(": ".join, unreadable.items())))
+    others = [file for file in skipped if file.unreadable_student not in unreadable]
+    lines += _listed("Files not graded", [f"{file.file}: {file.cause}" for file in others])
     lines += _listed(
         "Nothing handed in", [o.student_id for o in standings if o.status == "missing"]
     )
