@@ -256,6 +256,10 @@ def _broken_property(evidence: Evidence, index: int) -> str:
         return f"Your code raised {outcome.error} on this input. {rule}"
     if exercise.verify:
         return f"{complaint(exercise, case, outcome)} {rule}"
+    failing = {evidence.recording.cases[i].kind for i in evidence.failed()}
+    if passing := [kind for kind in evidence.recording.rules if kind not in failing]:
+        right = " and ".join(f"“{kind}”" for kind in passing)
+        return f"Your code is right on {right}, but not on “{case.kind}”. {rule}"
     return f"This is not the expected result. {rule} It should return {exercise.returns}."
 
 
