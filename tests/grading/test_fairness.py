@@ -160,6 +160,10 @@ REPAIRED = {
         "set aside",
         [above(f"import math\n{HELPER}"), above("sum = 0"), answer(WITH_HELPER)],
     ),
+    "right, but as a list that the next answer cannot index": (
+        "with the course's euclidean_distances",
+        [answer(f"{DISTANCES}.tolist()")],
+    ),
     "numpy shadowed": ("set aside", [above("np = 5")]),
 }
 

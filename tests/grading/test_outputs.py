@@ -68,7 +68,7 @@ def test_student_code_reaches_nothing_of_the_instructors(graded):
 
 def test_feedback_names_the_mistake_and_holds_no_secret(graded):
     page = graded.feedback("2")
-    assert "square of the distance" in page and "given a working" in page
+    assert "square of the distance" in page and "in place of yours" in page
     refuse_leaks([graded.lesson], {"the page": page})
     assert not re.search(r"(src|href)=", page)
 

@@ -16,6 +16,7 @@ from knn_course.exercises.judge.slips import always, close, general_slip
 from knn_course.exercises.judge.verdict import Verdict
 
 ENOUGH_COINCIDENCES = 3
+CASES_REPEATED = 3
 
 Finding = tuple[str, list[int]]  # What to say, and the cases that show it.
 
@@ -122,32 +123,40 @@ def _nothing_returned(evidence: Evidence) -> Iterator[Finding]:
             )
 
 
-def _inputs_ignored(evidence: Evidence) -> Iterator[Finding]:
-    recording, outcomes = evidence.recording, evidence.outcomes
+def _unchanged(before: Outcome, after: Outcome) -> bool:
+    return before.error == after.error and same(after.value, before.value, 1e-12)
+
+
+def _state_kept(evidence: Evidence) -> Iterator[Finding]:
     cases = evidence.failed(lambda outcome: outcome.returned)
     if not cases or evidence.exercise.verify:
         return
-    extra = list(evidence.run(recording.follow_ups()))
-
-    def unchanged(before: Outcome, after: Outcome) -> bool:
-        return before.error == after.error and same(after.value, before.value, 1e-12)
-
-    if not all(map(unchanged, outcomes, extra[len(recording.probes) :])):
+    inputs = [case.packed for case in evidence.recording.cases[:CASES_REPEATED]]
+    again = list(evidence.run(2 * inputs))[len(inputs) :]  # Twice, as a run may start afresh.
+    if not all(map(_unchanged, evidence.outcomes, again)):
         yield (
             "The same input gave two different results. Something is random, or survives from "
             "one call to the next, such as a list in a default argument or outside the function.",
             cases,
         )
+
+
+def _inputs_ignored(evidence: Evidence) -> Iterator[Finding]:
+    recording, outcomes = evidence.recording, evidence.outcomes
+    cases = evidence.failed(lambda outcome: outcome.returned)
+    if not cases or evidence.exercise.verify:
+        return
     values = {fingerprint(outcome.value) if outcome.returned else None for outcome in outcomes}
     if len(values) == 1:
         yield "Your code returns the same answer for every input.", cases
+    extra = list(evidence.run(recording.probe_inputs()))
     for argument in dict.fromkeys(probe.argument for probe in recording.probes):
         pairs = [
             (outcomes[p.base], o) for p, o in zip(recording.probes, extra) if p.argument == argument
         ]
         # A result that hardly varies at all says nothing about any one argument.
         varies = len({str(t) for base, _ in pairs for t in tokens(base.value)} - {"[", "]"}) > 1
-        if len(pairs) > 1 and varies and all(a.returned and unchanged(a, b) for a, b in pairs):
+        if len(pairs) > 1 and varies and all(a.returned and _unchanged(a, b) for a, b in pairs):
             yield f"Your code ignores `{argument}`: changing it does not change the result.", cases
 
 
@@ -192,6 +201,7 @@ _DETECTIVES = (
     _known_mistakes,
     _nothing_returned,
     _exceptions,
+    _state_kept,
     _symptoms,
     _partly_known_mistakes,
     _inputs_ignored,
@@ -203,7 +213,9 @@ def _show(value: Any) -> str:
     if isinstance(value, np.ndarray):
         if value.ndim == 0:
             return repr(value.item())
-        return np.array2string(value, separator=", ", threshold=120, max_line_width=90)
+        # Plain decimals read best, but would show a tiny number as 0.
+        plain = value.dtype.kind == "f" and not ((value != 0) & (abs(value) < 1e-4)).any()
+        return np.array2string(value, 90, suppress_small=plain, separator=", ", threshold=120)
     if hasattr(value, "columns"):
         return f"\n{value.to_string(max_rows=6)}"
     return repr(value)

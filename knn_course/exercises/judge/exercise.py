@@ -108,7 +108,5 @@ class Recording:
             [Probe(**probe) for probe in data["probes"]],
         )
 
-    def follow_ups(self) -> list[dict[str, Plain]]:
-        """Inputs that help to explain a failure: each probe, then the first cases over again."""
-        probes = [self.cases[p.base].packed | {p.argument: p.packed} for p in self.probes]
-        return probes + [case.packed for case in self.cases[:4]]
+    def probe_inputs(self) -> list[dict[str, Plain]]:
+        return [self.cases[p.base].packed | {p.argument: p.packed} for p in self.probes]

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache, partial
+from itertools import takewhile
 from typing import Any
 
 from knn_course.exercises.catalogue import examples_of, find, read_recordings
@@ -88,18 +89,22 @@ class Marker:
             tries.append(_Try(program, given, self._kinds(name, _text(program), given)))
             return all(tries[-1].kinds.values())
 
-        if not any(succeeds(program, ()) for program in readings()):
-            # One mistake costs once: try again with the wrong earlier answers put right.
-            given = tuple(n for n in unsound if any(n in one.program.uses for one in tries))
-            if given:
-                any(succeeds(program, given) for program in readings(given=given))
+        if any(succeeds(program, ()) for program in readings()):
+            return tries
+        # One mistake costs once, so try again with the wrong earlier answers put right. Then with
+        # all of them: a right one may return a list where this answer counts on an array.
+        earlier = takewhile(lambda other: other != name, self.lesson.exercises)
+        used = tuple(n for n in earlier if any(n in one.program.uses for one in tries))
+        for given in dict.fromkeys([tuple(n for n in used if n in unsound), used]):
+            if given and any(succeeds(program, given) for program in readings(given=given)):
+                break
         return tries
 
     def _explain(self, name: str, best: _Try, own: _Try, unsound: tuple[str, ...]) -> Verdict:
         if all(best.kinds.values()):
             helpers = " and ".join(f"`{helper}`" for helper in best.given)
-            reason = f"Right, given a working {helpers}." if helpers else "Right on every case."
-            return Verdict(name, "passed", reason)
+            reason = f"Right, with the course's {helpers} in place of yours."
+            return Verdict(name, "passed", reason if helpers else "Right on every case.")
         # This run has neither hidden inputs nor model answers, so it cannot put them in feedback.
         verdict = self._verdict(name, _text(own.program), unsound)
         failed = [kind for kind, passed in best.kinds.items() if not passed]
@@ -139,7 +144,7 @@ def _text(program: Program) -> str:
 
 def _notes(name: str, best: _Try, is_plain_reading: bool) -> list[str]:
     if best.given:
-        return [f"{name} was graded with a working {' and '.join(best.given)}."]
+        return [f"{name} was graded with the course's {' and '.join(best.given)}."]
     return (
         [] if is_plain_reading else [f"{name} was graded with other cells set aside or reordered."]
     )
