@@ -24,6 +24,7 @@ def configure(c: Config, config_file: str) -> None:
     c.CourseDirectory.release_directory = "notebooks"
     c.ExchangeFactory.collect = "knn_course.instructor.exchange.Collect"
     c.ExchangeFactory.release_feedback = "knn_course.instructor.exchange.ReleaseFeedback"
+    c.ExportApp.plugin_class = "knn_course.instructor.output.table.WholeGradebook"
     c.KnnCourse = Config()  # Its presence marks a course as one of ours.
 
 

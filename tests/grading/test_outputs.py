@@ -116,6 +116,14 @@ def test_feedback_is_zipped_for_the_lms(graded):
     assert f"synthetic_2_500002_{graded.lesson.name}.html" in names
 
 
+def test_nbgraders_own_export_is_quoted_and_shows_no_unknown_score_as_0(graded, tmp_path):
+    graded.shell("nbgrader", "export", "--to", tmp_path / "all.csv")
+    rows = csv.DictReader((tmp_path / "all.csv").read_text("utf-8").splitlines())
+    scores = {row["student_id"]: row["score"] for row in rows}
+    assert scores == {student: row["score"] for student, row in graded.grades().items()}
+    assert scores["4"] == scores["6"] == "" and float(scores["Synthetic, Jr."]) > 0
+
+
 def test_export_fills_known_scores_and_leaves_the_rest_blank(graded, tmp_path, capsys):
     rows = [f"Synthetic {i},{i},,,A," for i in (1, 4, 6, 7)]
     header = "Student,ID,SIS User ID,SIS Login ID,Section,Five points (77)"
