@@ -171,6 +171,24 @@ folding.mistake(
 folding.mistake(
     "The last fold is missing. Check where your loop ends.", reshaped(lambda folds: folds[:-1])
 )
+folding.mistake(
+    "It is the wrong folds that get an extra row. Only the first `n_samples % n_folds` do: check "
+    "your comparison.",
+    *[
+        blocks(
+            lambda n, f, i, larger=larger: [
+                j * (n // f) + sum(larger(n, f, fold) for fold in range(j)) for j in (i, i + 1)
+            ]
+        )
+        for larger in (
+            lambda n, f, i: i > n % f,
+            lambda n, f, i: i >= n % f,
+            lambda n, f, i: i == n % f,
+            lambda n, f, i: i < n // f,
+            lambda n, f, i: i + 1 < n % f,
+        )
+    ],
+)
 
 
 # fold_scores
@@ -312,6 +330,33 @@ scoring.mistake(
 scoring.mistake(
     "The labels do not belong to the rows that you score. Pick both with the same row numbers.",
     {"y[held_rows]": "y[: len(held_rows)]"},
+    {"y[held_rows]": "y[fit_rows]"},
+)
+scoring.mistake(
+    "You standardise the whole table first, which lets the validation rows shape the model. Use "
+    "`X` as it is: any scaling belongs to `model`.",
+    {LOOP: f"X = (X - X.mean(0)) / X.std(0)\n    {LOOP}"},
+)
+scoring.mistake(
+    "Every round uses the same pair of `folds`. Each needs its own.",
+    *[{LOOP: f"for fit_rows, held_rows in [folds[{i}]] * len(folds):"} for i in (0, -1)],
+)
+scoring.mistake(
+    "You take the rows from one row number to another, as a slice. Pick exactly the rows listed, "
+    "which need not be consecutive.",
+    *[
+        {SCORE: f"model.score(X[{rows}], y[{rows}])"}
+        for rows in ("held_rows[0] : held_rows[-1]", "held_rows[0] : held_rows[-1] + 1")
+    ],
+)
+scoring.mistake(
+    "The labels do not belong to the rows that you fit on. Pick both with the same row numbers.",
+    {"y[fit_rows]": "y[: len(fit_rows)]"},
+)
+scoring.mistake(
+    "Every score is 0 or 1, where it should be the fraction of rows that are right. Is it lost in "
+    "an array of integers or by `//`, or do you ask whether the whole fold is right?",
+    {SCORE: f"{SCORE} == 1"},
 )
 
 
@@ -344,8 +389,10 @@ def hump(rng, size):
     return [*[3, 0.5][: 1 + (size > 2)], 0, *falling]
 
 
-@rule.kind("The answer is the largest k within one standard error of the best mean.", draws=8)
+@rule.kind("The answer is the largest k within one standard error of the best mean.", draws=10)
 def one_peak(rng, size):
+    if size > 8:  # A long, gentle slope, on which the answer reveals the margin that was used.
+        return curve(rng, [9, 0, *np.geomspace(0.1, 4, 20)], 3 if size == 9 else 7)
     return curve(rng, hump(rng, size), [2, 3, 5, 4, 5, 3, 6, 2][size - 1])
 
 
@@ -356,8 +403,12 @@ def dips_and_any_order(rng, size):
     return {name: values[order] for name, values in case.items()}
 
 
-@rule.kind("Every k that reaches the threshold qualifies, even if the margin is 0.", draws=6)
+@rule.kind("Every k that reaches the threshold qualifies, even if the margin is 0.", draws=7)
 def winner_or_last(rng, size):
+    if size == 7:  # One mean lies on the threshold. In 32nds, no step of the rule has to round.
+        case = curve(rng, [2.5, 0, 1, 2.5], 4)
+        counts = np.array([[-3, -2, -2, -1], [-1, 3, -1, -1], [0, -2, 0, -2], [-4, -1, -2, -3]])
+        return case | {"scores": (counts + rng.integers(20, 29)) / 32}
     shortfalls = [[2.5, 0, 1.3], [1.8, 0.6, 0], [0, 0.3, 0.8]][size % 3]
     return curve(rng, shortfalls, 2 + size // 2, flat_best=size in (3, 4))
 
@@ -418,6 +469,28 @@ misapplied(
     {ROOT: "np.sqrt(len(ks))"},
     {ROOT: "np.sqrt(scores.size)"},
 )
+rule.mistake(
+    "Your standard error is a little too large. The deviation divides by one less than the number "
+    "of folds, but the root below it is of the number itself.",
+    {ROOT: "np.sqrt(scores.shape[1] - 1)"},
+)
+rule.mistake(
+    "Your margin is a fixed number. It has to be the best k's standard error, from its own scores.",
+    *[{ERROR: margin} for margin in ("0.01", "0.02", "0.04", "0.05")],
+)
+misapplied(
+    "You accept a k whose error bar reaches the threshold. Its mean has to.",
+    {GOOD: f"means + scores.std(axis=1, ddof=1) / {ROOT} >= means[best] - error"},
+)
+misapplied(
+    "You find a position among the k that qualify, and use it in the whole of `ks`.",
+    {CHOICE: f"ks[ks[{GOOD}].argmax()]"},
+)
+misapplied(
+    "You take each k's median score. The rule uses its mean.",
+    {"scores.mean(axis=1)": "np.median(scores, axis=1)"},
+)
+misapplied("You round the means. Compare them as they are.", {"(axis=1)": "(axis=1).round(2)"})
 misapplied("Your standard error assumes 5 folds. Count the columns.", {ROOT: "np.sqrt(5)"})
 misapplied(
     "Your threshold lies above the best mean, out of every k's reach. Subtract the error.",
@@ -440,9 +513,10 @@ misapplied(
     {ERROR: f"scores.std(axis=1, ddof=1).mean() / {ROOT}"},
     {"scores[best].std(": "scores[-1].std("},
 )
+STRICT = "A mean that equals the threshold qualifies too, but your comparison shuts it out."
+rule.mistake(STRICT, {CHOICE: "max([ks[best], *ks[means > means[best] - error]])"})
 misapplied(
-    "A mean that equals the threshold qualifies too. When the standard error is 0, your "
-    "comparison shuts out even the best k.",
+    STRICT,
     {">=": ">"},
     *[{CHOICE: f"max(ks[means > means[best] - error], default={none})"} for none in (None, 0, -1)],
 )
@@ -464,6 +538,29 @@ misapplied(
     "You average each fold over the values of k. Each k needs its mean over the folds: check your "
     "`axis`.",
     {"mean(axis=1)": "mean(axis=0)"},
+)
+misapplied(
+    "You use the first k's scores where the rule needs those of the best k.",
+    {"scores[best].std(": "scores[0].std("},
+    {"means[best] -": "means[0] -"},
+)
+misapplied(
+    "You add up each k's scores, but the threshold is for their mean.",
+    {"scores.mean(axis=1)": "scores.sum(axis=1)"},
+)
+misapplied(
+    "Your margin is far too wide. The deviation is divided by the root of the number of folds.",
+    {f"/ {ROOT}": f"* {ROOT}"},
+)
+misapplied(
+    "You go by the highest score of any one fold. The rule compares each k's mean.",
+    {"scores.mean(axis=1)": "scores.max(axis=1)"},
+    {"means.argmax()": "scores.max(axis=1).argmax()"},
+    {"means[best] -": "scores.max() -"},
+)
+misapplied(
+    "Your threshold starts from the mean of all the scores. It starts from the best k's mean.",
+    {"means[best] -": "means.mean() -"},
 )
 
 
@@ -489,7 +586,7 @@ def labels(rng, rows, size):
 @leaving.kind("Each row gets the label of its nearest other row, however far away.", draws=7)
 def distinct_distances(rng, size):
     rows = [3, 2, 5, 6, 8, 7, 9][size - 1]
-    unit = {5: 0.001, 6: 100, 7: 20_000}.get(size, 1)
+    unit = {5: 0.001, 6: 100, 7: 10**12}.get(size, 1)
     return table(untied(rng, rows) * unit, labels(rng, rows, size))
 
 
@@ -558,6 +655,7 @@ leaving.mistake(
 leaving.mistake(
     "You take the farthest row. The nearest has the smallest distance.",
     choosing(lambda line, i: line.argmax()),
+    choosing(lambda line, i: line.argsort(kind="stable")[-1]),
 )
 leaving.mistake(
     "You skip the nearest other row as well as the row itself, and take the next one.",
@@ -567,7 +665,7 @@ leaving.mistake(
     "A fixed number stands in for 'very far', but real distances can be larger. Use `np.inf`.",
     *[
         choosing(lambda line, i, far=far: without_self(line, i, far).argmin())
-        for far in (99, 100, 999, 1000, 9999, 99_999)
+        for far in (99, 100, 999, 1000, 10**9)
     ],
 )
 leaving.mistake(
@@ -576,8 +674,8 @@ leaving.mistake(
     lambda D, y: y[(D + np.eye(len(y)) * D.max()).argmin(1)],
 )
 leaving.mistake(
-    "Your table has NaN in it, which `argmin` takes for the smallest value. Note that 0 times "
-    "infinity is NaN.",
+    "You always take the first other row, whatever its distance. Does your table have NaN in it "
+    "(0 times infinity is NaN), or does your loop stop comparing too soon?",
     lambda D, y: y[(D + np.eye(len(y)) * np.inf).argmin(1)],
 )
 leaving.mistake(
@@ -599,4 +697,43 @@ leaving.mistake(
 leaving.mistake(
     "You look only at the rows after each row. Those before it can be neighbours too.",
     choosing(lambda line, i: np.where(np.arange(len(line)) > i, line, np.inf).argmin()),
+)
+leaving.mistake(
+    "You always take the last other row, whatever its distance. Is the smallest distance so far "
+    "updated along with its row?",
+    choosing(lambda line, i: len(line) - 1 - (i == len(line) - 1)),
+)
+leaving.mistake(
+    "You always take the last row, whatever its distance. Keep a row only if it is another row "
+    "and is also the nearest so far.",
+    choosing(lambda line, i: -1),
+)
+leaving.mistake(
+    "Row 0 is never a neighbour. Your search has to start there.",
+    choosing(lambda line, i: without_self(without_self(line, i), 0).argmin()),
+    choosing(lambda line, i: 1 + without_self(line, i)[1:].argmin()),
+)
+leaving.mistake(
+    "The last row is never a neighbour. Check where your range ends.",
+    choosing(lambda line, i: without_self(line, i)[:-1].argmin()),
+)
+leaving.mistake(
+    "You look only at the rows before each row. Those after it can be neighbours too.",
+    choosing(lambda line, i: line[:i].argmin() if i else 0),
+    lambda D, y: [y[line[:i].argmin()] if i else None for i, line in enumerate(D)],
+)
+leaving.mistake(
+    "No row ever becomes the nearest. Can a real distance beat the value that your search starts "
+    "from, and is the comparison the right way round?",
+    choosing(lambda line, i: None),
+)
+leaving.mistake(
+    "Every row gets the label of row 0, so no distance ever beats another. Do you overwrite a "
+    "whole line of the table, or start your search from a value that nothing can beat?",
+    choosing(lambda line, i: 0),
+)
+leaving.mistake(
+    "You leave out every row that has the same label. Only the row itself is left out, and it is "
+    "known by its position.",
+    lambda D, y: y[np.where(y[:, None] == y, np.inf, D).argmin(1)],
 )

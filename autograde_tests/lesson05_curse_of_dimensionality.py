@@ -1,5 +1,7 @@
 """Kinds of case and known mistakes for lesson 05."""
 
+import math
+
 import numpy as np
 
 from knn_course.instructor.authoring.cases import Cases
@@ -105,6 +107,47 @@ contrast.mistake(
     *[ends(lambda near, far, e=e: (far - near) / (near + e)) for e in SMALL],
     *[ends(lambda near, far, e=e: (far - near) / max(near, e)) for e in SMALL],
 )
+contrast.mistake(
+    "You divide the nearest by the farthest. The gap between them goes on top, over the nearest.",
+    ends(lambda near, far: near / far),
+)
+contrast.mistake(
+    "You square the distances. The formula takes them as they are.",
+    ends(lambda near, far: (far**2 - near**2) / near**2),
+)
+contrast.mistake(
+    "You divide by the number of distances. The gap is measured against the nearest.",
+    lambda d: np.ptp(d) / len(d),
+)
+contrast.mistake(
+    "You multiply the gap by the nearest distance. It has to be divided by it.",
+    ends(lambda near, far: (far - near) * near),
+)
+contrast.mistake(
+    "You take the last distance to be the farthest. They come in any order.",
+    lambda d: (d[-1] - d.min()) / d.min(),
+)
+contrast.mistake(
+    "You use the second-nearest distance where the formula has the farthest.",
+    lambda d: (np.sort(d)[1] - d.min()) / d.min(),
+)
+contrast.mistake(
+    "Your smallest so far starts at a fixed number, but every distance may be larger than that.",
+    *[
+        ends(lambda near, far, start=start: far / min(near, start) - 1)
+        for start in (1, 100, 999, 1000)
+    ],
+)
+contrast.mistake(
+    "A distance that is the nearest so far is never tried as the farthest. It can be both, so "
+    "`elif` skips too much.",
+    *[
+        lambda d, start=start: (
+            max(d[1:][d[1:] >= np.minimum.accumulate(d)[:-1]], default=start) / d.min() - 1
+        )
+        for start in (0, -np.inf)
+    ],
+)
 
 
 # cube_edge
@@ -181,9 +224,17 @@ edge.mistake(
     "Your result is the logarithm of the edge. Is a last step missing?", lambda f, d: np.log(f) / d
 )
 edge.mistake(
+    "Your logarithm and your power have different bases, so one does not undo the other.",
+    lambda f, d: np.exp(np.log10(f) / d),
+    lambda f, d: 10 ** (np.log(f) / d),
+)
+edge.mistake(
     "You take a logarithm, which would find the power. The unknown here is the edge: use a root.",
     lambda f, d: np.log(f) / np.log(d),
     lambda f, d: np.emath.logn(d, f),
+    lambda f, d: math.log(f, d),
+    lambda f, d: math.log(d, f),
+    lambda f, d: np.log(d) / np.log(f),
 )
 edge.mistake(
     "You read the e in the equation as the number 2.718. Here it stands for the unknown edge.",
@@ -199,6 +250,11 @@ edge.mistake(
     lambda f, d: f ** (0.5 ** (d - 1)),
     lambda f, d: f**0.5 / d,
     lambda f, d: (f / d) ** 0.5,
+)
+edge.mistake(
+    "You take the square root of `n_features`. It is the fraction whose root you need.",
+    lambda f, d: f ** (d**0.5),
+    lambda f, d: f ** (1 / d**0.5),
 )
 edge.mistake("You multiply the two arguments. The edge is a root.", lambda f, d: f * d)
 
@@ -383,6 +439,63 @@ separation.mistake(
     *[scoring(divide=lambda top, bottom, e=e: top / np.maximum(bottom, e)) for e in SMALL],
     *[scoring(divide=lambda top, bottom, e=e: guarded(top, bottom * (bottom > e))) for e in SMALL],
 )
+separation.mistake(
+    "You use a total where the formula has a mean.",
+    *slip(mean=lambda rows: rows.sum(0)),
+    *slip(centre=lambda X, groups: X.sum(0)),
+    *slip(centre=lambda X, g: X.sum(0), bottom=lambda X, g: ((X - X.sum(0)) ** 2).sum(0)),
+    *slip(bottom=lambda X, groups: ((X - X.sum(0)) ** 2).sum(0)),
+)
+separation.mistake(
+    "Your top squares the class means themselves. Subtract the column's mean first.",
+    *slip(centre=lambda X, groups: 0),
+)
+separation.mistake(
+    "The gaps on the bottom are not squared.",
+    *slip(bottom=lambda X, groups: abs(X - X.mean(0)).sum(0)),
+)
+separation.mistake(
+    "A class's size is added to its squared gap. The two are multiplied.",
+    *slip(term=lambda n, gap: n + gap**2),
+)
+separation.mistake(
+    "You divide each class's squared gap by its size. The two are multiplied.",
+    *slip(term=lambda n, gap: gap**2 / n),
+)
+separation.mistake(
+    "Your bottom covers only the last class. It runs over all the rows.",
+    *slip(bottom=lambda X, groups: ((groups[-1] - X.mean(0)) ** 2).sum(0)),
+)
+separation.mistake(
+    "Each term is multiplied by the number of classes. It needs that class's number of rows.",
+    *slip(term=lambda n, gap: gap**2, combine=lambda terms: len(terms) * np.sum(terms, axis=0)),
+)
+separation.mistake(
+    "You take a median where the formula has a mean.",
+    *slip(mean=lambda rows: np.median(rows, axis=0)),
+    *slip(centre=lambda X, groups: np.median(X, axis=0)),
+)
+separation.mistake(
+    "You add the top to the bottom. The bottom holds all the variation already.",
+    scoring(divide=lambda top, bottom: guarded(top, top + bottom)),
+)
+separation.mistake(
+    "For each class you pick the rows outside it. Pick those that have its label.",
+    {"y == label": "y != label"},
+)
+separation.mistake(
+    "A bracket on top is out of place. Take the gap between the two means first, then square it, "
+    "then multiply by the class's size.",
+    {"(rows.mean(axis=0) - centre) ** 2": "(rows.mean(axis=0) - centre**2)"},
+    {"(rows.mean(axis=0) - centre) ** 2": "rows.mean(axis=0) - centre**2"},
+    {"(rows.mean(axis=0) - centre) ** 2": "(rows.mean(axis=0) ** 2 - centre)"},
+    {"len(rows) * (rows.mean(axis=0)": "(len(rows) * rows.mean(axis=0)"},
+)
+separation.mistake(
+    "Your fraction is upside down. The variation between the classes goes on top.",
+    scoring(divide=lambda top, bottom: guarded(bottom, top)),
+    scoring(divide=lambda top, bottom: bottom / top),
+)
 
 
 # forward_selection
@@ -520,7 +633,8 @@ forward.mistake(
     never_taking_back,
 )
 forward.mistake(
-    "You return the first columns, whatever they score. Is each candidate in the list you score?",
+    "You return the first columns, whatever they score. Does each round try every candidate, and "
+    "is that candidate in the list that you score?",
     lambda score, n, k: list(range(k)),
 )
 forward.mistake(
@@ -539,6 +653,7 @@ forward.mistake(
 forward.mistake(
     "You always add the last column that you tried, not the best one.",
     selecting(pick=lambda unused, scores: unused[-1]),
+    lambda score, n, k: [n - 1] * k,
 )
 forward.mistake(
     "A column that is already chosen can win again. Only unused columns are candidates.",
@@ -579,7 +694,8 @@ forward.mistake(
 forward.mistake("You do one round too many.", selecting(extra_rounds=1))
 forward.mistake("You do one round too few.", selecting(extra_rounds=-1))
 forward.mistake(
-    "You return after the first round. Is `return` inside the loop?",
+    "You return only the best single column. Is `return` inside the loop, or is your list of "
+    "choices emptied in each round?",
     selecting(report=lambda chosen, score: chosen[:1]),
 )
 forward.mistake(
@@ -601,6 +717,40 @@ forward.mistake(
     *with_record(-np.inf, reset=False),
     *with_record(0, reset=False),
     *with_record(-1, reset=False),
+)
+forward.mistake(
+    "A round stops at the first column that is already chosen. Skip that one and try the rest: "
+    "`break` ends the loop, whereas `continue` moves on.",
+    *[
+        selecting(
+            candidates=lambda n, chosen: list(range(min({n, *chosen} - {None, -1}))),
+            pick=lambda unused, scores, nobody=nobody: (
+                unused[np.argmax(scores)] if unused else nobody
+            ),
+        )
+        for nobody in (None, -1)
+    ],
+)
+forward.mistake(
+    "You try only the columns after your latest choice. Every unused column is a candidate.",
+    selecting(candidates=lambda n, chosen: list(range(max(chosen, default=-1) + 1, n))),
+)
+forward.mistake(
+    "You start with column 0 already chosen. The first column has to win a round too.",
+    selecting(pick=lambda unused, scores: 0 if 0 in unused else unused[np.argmax(scores)]),
+)
+forward.mistake(
+    "You compare the scores without their signs. A negative score is a low one.",
+    selecting(pick=lambda unused, scores: unused[np.argmax(np.abs(scores))]),
+)
+forward.mistake(
+    "You return the columns that are left over. Return the ones that you chose.",
+    lambda score, n, k: sorted(set(range(n)) - set(selecting()(score, n, k))),
+)
+forward.mistake(
+    "You return only the last round's winner. Collect the winner of every round.",
+    selecting(report=lambda chosen, score: chosen[-1]),
+    selecting(report=lambda chosen, score: chosen[-1:]),
 )
 
 
@@ -683,6 +833,7 @@ components.mistake(
 components.mistake(
     "Equal variances are counted only once. Each belongs to a component of its own.",
     *counting(order=lambda v: np.unique(v)[::-1]),
+    *counting(order=lambda v: np.unique(v)[::-1], total=lambda v: np.unique(v).sum()),
 )
 components.mistake(
     "You compare an amount of variance with `share`, which is a fraction of the total.",
@@ -695,6 +846,10 @@ components.mistake(
 )
 components.mistake(
     "You divide by the number of components, not by their total variance.", *counting(total=len)
+)
+components.mistake(
+    "You divide by the sum of the running totals. The total variance is the last of them.",
+    *counting(total=lambda v: descending(v).cumsum().sum()),
 )
 components.mistake(
     "You insist on more than `share`. Reaching it exactly is enough.", *counting(reaches=np.greater)
@@ -710,6 +865,10 @@ components.mistake(
 components.mistake(
     "You compare each variance with the share on its own. They have to reach it together.",
     lambda v, share: (v / v.sum() >= share).sum(),
+    *[
+        lambda v, share, otherwise=otherwise: 1 if v.max() >= share * v.sum() else otherwise(v)
+        for otherwise in (len, lambda v: None)
+    ],
 )
 components.mistake(
     "You square the variances. They are squares already: add them up as they are.",
@@ -732,4 +891,40 @@ components.mistake(
     "You take that share of the number of components. It is a share of their variance.",
     lambda v, share: np.ceil(share * len(v)),
     lambda v, share: int(share * len(v)),
+)
+components.mistake(
+    "You do not take the largest variances first, and you return a position, which starts at 0, "
+    "where a count starts at 1.",
+    *counting(order=np.array, report=lambda n: n - 1),
+    *counting(order=np.sort, report=lambda n: n - 1),
+)
+components.mistake(
+    "You hold the share that may be left out. `share` is the part that has to be kept.",
+    *counting(reaches=lambda held, share: held >= 1 - share),
+)
+components.mistake(
+    "You wait for a running total that equals the share. One that passes it is enough too.",
+    *counting(reaches=np.equal),
+)
+components.mistake(
+    "You always return the number of components. Stop at the first count that is enough.",
+    lambda v, share: len(v),
+)
+components.mistake(
+    "You count the components that are left out. Count those that are kept.",
+    lambda v, share: len(v) - counting()[0](v, share),
+)
+components.mistake(
+    "You add up standard deviations, the roots of the variances. Use the variances as they are.",
+    *counting(order=lambda v: descending(v) ** 0.5, total=lambda v: (v**0.5).sum()),
+)
+components.mistake(
+    "You add up positions, as `np.argsort` gives them. It is the variances that are added.",
+    *counting(order=lambda v: v.argsort()[::-1], total=lambda v: v.argsort().sum()),
+    *counting(order=lambda v: v.argsort()[::-1]),
+)
+components.mistake(
+    "You test the running total before adding the next variance, so your count is 1 too large, or "
+    "never comes.",
+    lambda v, share: n + 1 if (n := counting()[0](v, share)) < len(v) else None,
 )

@@ -70,8 +70,13 @@ WRONG_WEIGHTS = {
         weigh(lambda d, p: 1 / d),
         weigh(lambda d, p: 1 / d**2),
     ],
+    "The two weighted modes are swapped.": [weigh(lambda d, p: d ** (p - 3))],
+    "In distance_squared mode every neighbour counts equally. Are brackets missing? `1 / d * d` "
+    "means `(1 / d) * d`, which is 1.": [weigh(lambda d, p: 1 / d ** (2 - p))],
     "Your weights grow with the distance. Nearer neighbours should count for more.": [
         weigh(lambda d, p: d**p),
+        weigh(lambda d, p: d if p == 1 else 1 / d**2),
+        weigh(lambda d, p: 1 / d if p == 1 else d**2),
         unguarded(lambda d, p: d**p),
     ],
     "An exact match gets weight 1, but the other neighbours keep their weights instead of 0.": [
@@ -90,16 +95,17 @@ WRONG_WEIGHTS = {
 
 
 class Base(BaseEstimator):
-    """A parent for wrong subclasses. In their cases every training row is a neighbour."""
+    """A parent for wrong subclasses. In their cases every row but the first is a neighbour."""
 
     def __init__(self, n_neighbors, weights):
         self.n_neighbors, self.weights = n_neighbors, weights
 
     def fit(self, X, y):
+        self.X_, self.y_ = X, y
         return self
 
     def predict(self, X):
-        return np.array([self.vote(self.y_, self.X_[:, 0])])
+        return np.array([self.vote(self.y_[1:], self.X_[1:, 0])])
 
 
 def subclass(mixin, rule):
@@ -175,6 +181,32 @@ WRONG_MEANS = {says: list(map(averaging, rules)) for says, rules in WRONG_WEIGHT
         *when_weighted(lambda y, w, d: y @ w / w[-1])[1:],
         *when_weighted(lambda y, w, d: y[-1] * w[-1] / w.sum())[1:],
     ],
+    "Only the first neighbour counts. Is `return` inside your loop?": [
+        lambda y, d, mode="uniform": y[0],
+        *when_weighted(lambda y, w, d: y[0] * w[0] / w[0]),
+        *when_weighted(lambda y, w, d: y[0] * w[0] / w.sum()),
+    ],
+    "You divide by the mean weight. A weighted mean divides by the total weight.": (
+        when_weighted(lambda y, w, d: y @ w / w.mean())
+    ),
+    "You divide by the total of the targets. A weighted mean divides by the total weight.": (
+        when_weighted(lambda y, w, d: y @ w / y.sum())
+    ),
+    "You add each weight to its target. The two are multiplied.": (
+        when_weighted(lambda y, w, d: (y + w).sum() / w.sum())
+    ),
+    "You multiply the total weight by the total of the targets. Each target is multiplied by its "
+    "own weight, before the adding.": when_weighted(lambda y, w, d: w.sum() * y.sum() / w.sum())[
+        1:
+    ],
+    "Your total weight is 1 too large. Does it start at 1?": (
+        when_weighted(lambda y, w, d: y @ w / (w.sum() + 1))
+    ),
+    "On top, each target is multiplied by its distance, or divided by its weight. It has to be "
+    "multiplied by its weight.": [
+        *when_weighted(lambda y, w, d: y @ d / w.sum()),
+        *when_weighted(lambda y, w, d: (y / w).sum() / w.sum()),
+    ],
     "You average the distances, not the targets.": [
         *when_weighted(lambda y, w, d: d @ w / w.sum()),
         lambda y, d, mode="uniform": averaging()(d, y, mode),
@@ -207,9 +239,6 @@ prediction.mistake(
 prediction.mistake(
     "You look for an exact match in the first position only. The neighbours come in any order.",
     averaging(weigh(is_match=lambda d: d[:1] == 0)),
-)
-prediction.mistake(
-    "The two weighted modes are swapped.", averaging(weigh(lambda d, p: d ** (p - 3)))
 )
 prediction.mistake(
     "Your weights fall with distance, but they are not 1/d and 1/d².",
@@ -300,7 +329,8 @@ error.mistake(
     *of_errors(lambda e: np.sum(e**2)),
 )
 error.mistake(
-    "You divide by the number of values after taking the root. The division belongs inside it.",
+    "You divide by the number of values after taking the root, or twice before it. One division "
+    "belongs inside the root.",
     *of_errors(lambda e: np.sqrt(np.sum(e**2)) / len(e)),
 )
 error.mistake(
@@ -352,6 +382,7 @@ error.mistake(
     "You square the values before subtracting. It is the error that has to be squared.",
     lambda truth, guess: np.sqrt(np.mean(guess.ravel() ** 2 - truth.ravel() ** 2)),
     lambda truth, guess: np.sqrt(np.mean(truth.ravel() ** 2 - guess.ravel() ** 2)),
+    lambda truth, guess: np.sqrt(np.mean(abs(guess.ravel() ** 2 - truth.ravel() ** 2))),
 )
 error.mistake(
     "When a column meets a flat array, every value is compared with every other. Make both inputs "
@@ -359,6 +390,42 @@ error.mistake(
     lambda truth, guess: root_mean_square(guess - truth),
     lambda truth, guess: root_mean_square(guess.ravel() - truth),
     lambda truth, guess: root_mean_square(guess - truth.ravel()),
+)
+error.mistake(
+    "You compare every prediction with every true value, or with their mean. Each has one partner.",
+    lambda truth, guess: root_mean_square(guess.ravel() - truth.mean()),
+    lambda truth, guess: root_mean_square(guess.mean() - truth.ravel()),
+    lambda truth, guess: root_mean_square(guess.reshape(-1, 1) - truth.ravel()),
+    lambda truth, guess: np.linalg.norm(guess.reshape(-1, 1) - truth.ravel()) / len(truth) ** 0.5,
+)
+error.mistake(
+    "You square the mean squared error. The last step is its root.",
+    *of_errors(lambda e: np.mean(e**2) ** 2),
+)
+error.mistake(
+    "You multiply by the number of values. A mean divides by it.",
+    *of_errors(lambda e: np.sqrt(np.sum(e**2) * len(e))),
+)
+error.mistake(
+    "You divide by 2, however many values there are.",
+    *of_errors(lambda e: np.sqrt(np.sum(e**2) / 2)),
+)
+error.mistake(
+    "You take the median of the squared errors. RMSE uses their mean.",
+    *of_errors(lambda e: np.sqrt(np.median(e**2))),
+)
+error.mistake(
+    "You add each prediction to its true value. An error is their difference.",
+    lambda truth, guess: root_mean_square(guess.ravel() + truth.ravel()),
+)
+error.mistake(
+    "You divide by the number of values twice. A mean has already divided by it.",
+    *of_errors(lambda e: root_mean_square(e) / len(e)),
+)
+error.mistake(
+    "Your loop leaves out the first or the last error. Check its range.",
+    *of_errors(lambda e: np.sqrt(np.sum(e[1:] ** 2) / len(e))),
+    *of_errors(lambda e: np.sqrt(np.sum(e[:-1] ** 2) / len(e))),
 )
 
 
@@ -513,6 +580,32 @@ base.mistake(
     {"for row in self.X_": "for row in np.asarray(X)"},
 )
 base.mistake(
+    "You measure only as many training rows as there are queries. Every stored row is a candidate.",
+    {"for row in self.X_": "for row in self.X_[: len(X)]"},
+)
+base.mistake(
+    "You leave out the first or the last training row. Check the range of that loop.",
+    {"for row in self.X_": "for row in self.X_[:-1]"},
+    {"for row in self.X_": "for row in self.X_[1:]"},
+)
+base.mistake(
+    "You sort the table of distances along the wrong axis. Each query ranks the training rows.",
+    {
+        "np.argsort(distances, kind": "np.argsort([[self.metric(r, q) for r in self.X_] "
+        "for q in np.asarray(X)], axis=0, kind",
+        '"stable")[': '"stable")[len(predictions), ',
+    },
+)
+base.mistake(
+    "`fit` alters the rows, by standardising them or making them integers. Store them as they are.",
+    {"self.X_ = np.asarray(X)": "self.X_ = np.asarray(X, dtype=int)"},
+    {"self.X_ = np.asarray(X)": "X = np.asarray(X); self.X_ = (X - X.mean(0)) / X.std(0)"},
+)
+base.mistake(
+    "You measure with the first feature only. Give `self.metric` two whole rows.",
+    {"(row, query)": "(row[:1], query[:1])"},
+)
+base.mistake(
     "You always use the Euclidean distance. Measure with `self.metric`, so that it can be swapped.",
     searcher(measure=lambda model, query: [math.dist(row, query) for row in model.X_]),
 )
@@ -602,6 +695,11 @@ NO_RETURN = "`vote` returns None. It has to `return` its result."
 regressor.mistake(NO_RETURN, subclass(RegressorMixin, lambda y, d, mode: None))
 for says, wrong_means in WRONG_MEANS.items():
     regressor.mistake(says, *[subclass(RegressorMixin, rule) for rule in wrong_means])
+regressor.mistake(
+    "`self.y_` holds the targets of all the training rows. Only those in `targets` vote.",
+    {"prediction(targets,": "prediction(self.y_,"},
+    {"regression_prediction(targets, distances, self.weights)": "self.y_.mean()"},
+)
 
 
 # MyClassifier
@@ -677,7 +775,15 @@ def electing(weights=RIGHT_WEIGHTS, decide=winner):
 
 
 def from_totals(decide):
-    return electing(decide=lambda labels, weights: decide(labels, *totals(labels, weights)))
+    """A wrong choice among the neighbours' labels, and the same among all of `classes_`."""
+
+    class AmongClasses(ClassifierMixin, Base):
+        def vote(self, labels, distances):
+            classes, weights = np.unique(self.y_), RIGHT_WEIGHTS(distances, self.weights)
+            return decide(labels, classes, (classes[:, None] == labels) @ weights)
+
+    among_voters = electing(decide=lambda labels, weights: decide(labels, *totals(labels, weights)))
+    return among_voters, AmongClasses
 
 
 def first_to_appear(labels, weights):
@@ -685,6 +791,11 @@ def first_to_appear(labels, weights):
     for label, weight in zip(labels, weights):
         votes[label] += weight
     return votes.most_common(1)[0][0]
+
+
+def heaviest_on_average(labels, weights):
+    distinct, votes = totals(labels, weights)
+    return distinct[(votes / totals(labels, None)[1]).argmax()]
 
 
 def latest_weight(labels, weights):
@@ -697,36 +808,50 @@ for says, rules in WRONG_WEIGHTS.items():
     classifier.mistake(says, *map(electing, rules))
 classifier.mistake(
     "You return the winner's position among the distinct labels, not the label itself.",
-    from_totals(lambda labels, distinct, votes: votes.argmax()),
+    *from_totals(lambda labels, distinct, votes: votes.argmax()),
 )
 classifier.mistake(
     "You use a position among the distinct labels to index `targets`.",
-    from_totals(lambda labels, distinct, votes: labels[votes.argmax()]),
+    *from_totals(lambda labels, distinct, votes: labels[votes.argmax()]),
+)
+classifier.mistake(
+    "You use a position among the neighbours' labels to index `classes_`, which lists the labels "
+    "of all the training rows.",
+    {"labels[np.argmax": "self.classes_[np.argmax"},
+)
+classifier.mistake(
+    "You give `regression_prediction` the distances first. The ones and zeros are its targets.",
+    {"(targets == c, distances,": "(distances, targets == c,"},
+)
+classifier.mistake(
+    "You average the labels, so each label gets the same share. Average its ones and zeros.",
+    {"(targets == c,": "(targets,"},
 )
 classifier.mistake(
     "You return the winner's weight or share, not its label.",
-    from_totals(lambda labels, distinct, votes: votes.max()),
-    from_totals(lambda labels, distinct, votes: votes.max() / votes.sum()),
+    *from_totals(lambda labels, distinct, votes: votes.max()),
+    *from_totals(lambda labels, distinct, votes: votes.max() / votes.sum()),
 )
 classifier.mistake(
     "You return every label's share. Return the one label with the largest.",
-    from_totals(lambda labels, distinct, votes: votes / votes.sum()),
+    *from_totals(lambda labels, distinct, votes: votes / votes.sum()),
 )
 classifier.mistake(
     "You return the label with the least weight.",
-    from_totals(lambda labels, distinct, votes: distinct[votes.argmin()]),
+    *from_totals(lambda labels, distinct, votes: distinct[votes.argmin()]),
 )
 classifier.mistake(
-    "You return the largest label, whatever its weight. `max` of a dictionary compares its keys.",
-    from_totals(lambda labels, distinct, votes: distinct[-1]),
+    "You return the largest label, whatever its weight. Do you compare the labels themselves, as "
+    "`max` of a dictionary does, or never update your best weight so far?",
+    *from_totals(lambda labels, distinct, votes: distinct[-1]),
 )
 classifier.mistake(
     "You return the smallest label, whatever its weight. Do all the labels get the same share?",
-    from_totals(lambda labels, distinct, votes: distinct[0]),
+    *from_totals(lambda labels, distinct, votes: distinct[0]),
 )
 classifier.mistake(
     "In a tie you pick the largest label. It has to be the smallest.",
-    from_totals(lambda labels, distinct, votes: max(zip(votes, distinct))[1]),
+    *from_totals(lambda labels, distinct, votes: max(zip(votes, distinct))[1]),
 )
 classifier.mistake(
     "In a tie you pick the label that appears first. It has to be the smallest.",
@@ -738,9 +863,7 @@ classifier.mistake(
 )
 classifier.mistake(
     "A label's weights are averaged or overwritten. They have to be added up.",
-    from_totals(
-        lambda labels, distinct, votes: distinct[(votes / totals(labels, None)[1]).argmax()]
-    ),
+    electing(decide=heaviest_on_average),
     electing(decide=latest_weight),
 )
 classifier.mistake(
@@ -765,10 +888,10 @@ classifier.mistake(
 )
 classifier.mistake(
     "You look for a label with half of the vote. The largest share wins, however small it is.",
-    from_totals(
+    *from_totals(
         lambda labels, distinct, votes: next(iter(distinct[2 * votes >= votes.sum()]), None)
     ),
-    from_totals(
+    *from_totals(
         lambda labels, distinct, votes: next(iter(distinct[2 * votes > votes.sum()]), None)
     ),
 )

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from knn_course.exercises.judge.exercise import Exercise, Symptom
+from knn_course.exercises.judge.exercise import Exercise, Symptom, Trial
+from knn_course.exercises.judge.plain import OPAQUE
 from knn_course.exercises.judge.slips import close
 
 RELATIVE_CONTRAST = Exercise(
@@ -18,6 +19,28 @@ RELATIVE_CONTRAST = Exercise(
         "methods that find their smallest and largest values.",
         "Find the smallest and the largest distance. Work out the gap between them first, and "
         "then divide that gap by the smallest.",
+    ),
+    symptoms=(
+        Symptom(
+            "You divide by 0, yet every distance is above 0. Does your smallest so far start at "
+            "0, where no distance can beat it?",
+            lambda t: np.isinf(t.got),
+        ),
+        Symptom(
+            "You are right except for tiny distances. None is 0, so use no threshold, rounding or "
+            "small constant.",
+            lambda t: t.inputs["distances"].min() < 1e-3,
+        ),
+        Symptom(
+            "Your contrast is 0 although the distances differ. Print your nearest and farthest, "
+            "and check how each is found.",
+            lambda t: t.got == 0 and t.got.ndim == 0,
+        ),
+        Symptom(
+            "You are right except when the nearest is also the farthest. The formula needs no "
+            "special case there: it gives 0.",
+            lambda t: t.want == 0,
+        ),
     ),
 )
 
@@ -31,6 +54,30 @@ CUBE_EDGE = Exercise(
         "`/`, so that power needs brackets.",
     ),
 )
+
+
+def _varies(trial: Trial) -> Any:
+    return np.ptp(trial.inputs["X"], axis=0) > 0
+
+
+def _ratios(trial: Trial) -> Any:
+    return (trial.got / trial.want)[_varies(trial)].round(9)
+
+
+def _is_out_by_a_factor(trial: Trial) -> bool:
+    factor, *others = _ratios(trial)
+    # A percentage has a message of its own.
+    return factor > 0 and factor not in (1, 100) and np.allclose(others, factor)
+
+
+def _lacks_a_class(trial: Trial) -> bool:
+    """With two classes, each one's part of the score is the other's share of the rows."""
+    _, counts = np.unique(trial.inputs["y"], return_counts=True)
+    parts = _ratios(trial)
+    if len(counts) > 2:
+        return bool((parts < 1).all())
+    return any(np.allclose(parts, share) for share in counts / counts.sum())
+
 
 SEPARATION_SCORES = Exercise(
     "separation_scores",
@@ -48,39 +95,90 @@ SEPARATION_SCORES = Exercise(
         Symptom(
             "Your scores are right except for constant columns, which have to score 0.",
             lambda t: (
-                not (varies := np.ptp(t.inputs["X"], axis=0) > 0).all()
+                not (varies := _varies(t)).all()
                 and varies.any()
                 and close(t.got[varies], t.want[varies])
             ),
         ),
         Symptom(
+            "Every score is 0. Have they lost their fractions, in an array of integers or by "
+            "`//`? Or does your test for a constant column catch the others too?",
+            lambda t: t.got.shape == t.want.shape and not np.nan_to_num(t.got).any() and 0 in t.got,
+        ),
+        Symptom(
             "Some of your scores are enormous, so their bottom is nearly 0. Gaps from a mean "
             "cancel unless each is squared before they are added.",
-            lambda t: t.got.shape == t.want.shape and np.nanmax(abs(t.got)) > 1e12,
+            lambda t: (
+                t.got.shape == t.want.shape and ((abs(t.got) > 1e12).any() or not t.got.any())
+            ),
         ),
         Symptom(
             "Constant columns are left out of your result. Each keeps its place and scores 0.",
-            lambda t: close(t.got, t.want[np.ptp(t.inputs["X"], axis=0) > 0]),
+            lambda t: close(t.got, t.want[_varies(t)]),
+        ),
+        Symptom(
+            "You return column numbers or ranks. Return the scores, in column order.",
+            lambda t: t.got.dtype.kind == "i" and sorted(t.got) == [*range(len(t.want))],
+        ),
+        Symptom(
+            "Every column scores 1, so your top equals your bottom. On top, each row is stood in "
+            "for by its class's mean.",
+            lambda t: np.allclose(t.got[_varies(t)], 1),
+        ),
+        Symptom(
+            "Not every class counts on top. Does your loop overwrite the top instead of adding "
+            "to it, or end early?",
+            _lacks_a_class,
+        ),
+        Symptom(
+            "You are right except for columns of tiny values. Only a bottom of exactly 0 is "
+            "special, so use no threshold, rounding or small constant.",
+            lambda t: (_varies(t) & (np.ptp(t.inputs["X"], axis=0) < 1e-4)).any(),
+        ),
+        Symptom(
+            "Only the first column's score is right. Does a total carry over from one column to "
+            "the next, or does your loop stay on the first?",
+            lambda t: t.got.shape == t.want.shape and close(t.got[0], t.want[0]),
+        ),
+        Symptom(
+            "In each table, all your scores are out by one factor. Top and bottom are plain sums: "
+            "do you multiply or divide one of them by a count, or by a constant?",
+            _is_out_by_a_factor,
         ),
     ),
 )
 
 
-class _NotAList(TypeError):
+_NO_WINNER, _NESTED = "score was given None as a column", "score was given a list inside a list"
+
+
+class _Misuse(TypeError):
     """The answer called `score` with something other than a list of columns."""
 
 
 def _select(answer: Callable[..., Any], alone: Any, together: Any, n_keep: int) -> Any:
     def score(columns: Iterable[int]) -> float:
         if not np.iterable(columns):
-            raise _NotAList
+            raise _Misuse("score was not given a list")
+        columns = list(columns)
+        if any(column is None for column in columns):
+            raise _Misuse(_NO_WINNER)
+        if any(isinstance(column, list) for column in columns):
+            raise _Misuse(_NESTED)
         team = sorted(set(columns))
         return float(sum(alone[team]) + sum(together[pair] for pair in combinations(team, 2)))
 
     try:
         return answer(score, len(alone), n_keep)
-    except _NotAList:
-        return "score was not given a list"
+    except _Misuse as misuse:
+        return str(misuse)
+
+
+def _parts_at_a_tie(trial: Trial) -> bool:
+    """Whether the first wrong choice was worth as much as the right one."""
+    turn = np.flatnonzero(trial.got != trial.want)[0]
+    worth = trial.inputs["alone"] + trial.inputs["together"][trial.want[:turn]].sum(axis=0)
+    return bool(worth[trial.got[turn]] == worth[trial.want[turn]])
 
 
 FORWARD_SELECTION = Exercise(
@@ -99,6 +197,20 @@ FORWARD_SELECTION = Exercise(
         "in your list). Start every round's comparison afresh.",
     ),
     symptoms=(
+        Symptom(
+            "You return a set, which has no order. Return a list, in the order of your choices.",
+            lambda t: t.got[OPAQUE] == "set",
+        ),
+        Symptom(
+            "You give `score` a list with another list inside it. It needs one flat list of "
+            "column numbers.",
+            lambda t: t.got.item() == _NESTED,
+        ),
+        Symptom(
+            "A round ends with no winner, and None joins your columns. Is any column left to try, "
+            "can its score beat your starting value, and do you then note that column?",
+            lambda t: {None, _NO_WINNER} & set(t.got.flat),
+        ),
         Symptom(
             "You choose the same column more than once. Only unused columns are candidates.",
             lambda t: (
@@ -122,6 +234,16 @@ FORWARD_SELECTION = Exercise(
             "the score goes down.",
             lambda t: len(t.got) < len(t.want) and close(t.got, t.want[: len(t.got)]),
         ),
+        Symptom(
+            "You go wrong only where columns tie. The lowest column number has to win, which the "
+            "order of a set or a reversed sort does not promise.",
+            _parts_at_a_tie,
+        ),
+        Symptom(
+            "Column 0 is never chosen. Does your range start at 1, or does a test such as "
+            "`if column:` take 0 for False?",
+            lambda t: t.got.ndim == 1 and 0 in t.want and 0 not in t.got.tolist(),
+        ),
     ),
 )
 
@@ -134,5 +256,25 @@ COMPONENTS_NEEDED = Exercise(
         "array. `share` is a fraction of the total, not an amount of variance.",
         "Order the variances from the largest down and keep a running total. Find the first place "
         "where it reaches the required part of the whole. Positions start at 0, but counts at 1.",
+    ),
+    symptoms=(
+        Symptom(
+            "You return the components or their variances. Return how many of them there are.",
+            lambda t: t.got.shape == (t.want,) and t.got.dtype.kind == "f",
+        ),
+        Symptom(
+            "You return one of the variances. Return how many components are needed.",
+            lambda t: t.got.dtype.kind == "f" and t.got.item() in t.inputs["variances"],
+        ),
+        Symptom(
+            "You are right only when the largest variances already come first. Sort them, and "
+            "keep what the sort returns.",
+            lambda t: (np.diff(t.inputs["variances"]) > 0).any(),
+        ),
+        Symptom(
+            "You are right except when some variances are 0. Components that add nothing are "
+            "never needed.",
+            lambda t: 0 in t.inputs["variances"],
+        ),
     ),
 )

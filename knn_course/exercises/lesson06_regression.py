@@ -17,6 +17,24 @@ def _has_exact_match(trial: Trial) -> bool:
     return trial.inputs.get("mode", "uniform") != "uniform" and 0 in trial.inputs["distances"]
 
 
+def _only_in(mode: str, rule: str) -> Symptom:
+    return Symptom(
+        f'You go wrong only in "{mode}" mode, where {rule}.',
+        lambda t: t.inputs.get("mode", "uniform") == mode,
+    )
+
+
+_ONE_MODE_SYMPTOMS = (
+    Symptom(
+        "You are right except for tiny distances. Only a distance of exactly 0 is special, so use "
+        "no threshold, rounding or small constant.",
+        lambda t: 0 < t.inputs["distances"].max() < 1e-4,
+    ),
+    _only_in("uniform", "every neighbour counts equally, whatever its distance"),
+    _only_in("distance", "a neighbour's weight is 1 divided by its distance"),
+    _only_in("distance_squared", "the distance is squared first and 1 is divided by the result"),
+)
+
 REGRESSION_PREDICTION = Exercise(
     "regression_prediction",
     returns="one number, the weighted mean of the targets",
@@ -35,6 +53,12 @@ REGRESSION_PREDICTION = Exercise(
             "matches count equally, and no other neighbour counts.",
             _has_exact_match,
         ),
+        Symptom(
+            "You are right except when the inputs are integers. Is a fraction lost, by `//` or "
+            "in an array that copies an input's type?",
+            lambda t: t.inputs["distances"].dtype.kind == "i",
+        ),
+        *_ONE_MODE_SYMPTOMS,
     ),
 )
 
@@ -49,9 +73,19 @@ RMSE = Exercise(
     ),
     symptoms=(
         Symptom(
+            "Your result is NaN, as the root of a negative number is. Squares are never negative: "
+            "do brackets go round the whole error before it is squared?",
+            lambda t: np.isnan(t.got).all() and t.got.size == 1,
+        ),
+        Symptom(
             "You are right for flat arrays, but not when an input is a column of shape (n, 1). "
             "Make both inputs flat first.",
             lambda t: any(values.ndim == 2 for values in t.inputs.values()),
+        ),
+        Symptom(
+            "You are right except when the inputs are integers. Is a fraction lost, by `//` or "
+            "in an array that copies an input's type?",
+            lambda t: t.inputs["y_true"].dtype.kind == "i",
         ),
     ),
 )
@@ -109,6 +143,11 @@ def _right(trial: Trial, *observations: str) -> bool:
     return all(close(trial.got[name], trial.want[name]) for name in observations)
 
 
+def _first_rows_vote(trial: Trial) -> bool:
+    first = sorted(trial.inputs["y_train"][: trial.inputs["n_neighbors"]])
+    return all(sorted(voters) == first for voters in trial.got[_TARGETS])
+
+
 KNN_BASE = Exercise(
     "KNNBase",
     returns="from `predict`, the result of one vote for each query, and from `fit`, the model",
@@ -143,6 +182,15 @@ KNN_BASE = Exercise(
             lambda t: t.got[_TARGETS].size == 0,
         ),
         Symptom(
+            "The same row votes twice. Looking a distance up by its value always finds the first "
+            "row at that distance: sort the positions instead.",
+            lambda t: (
+                _right(t, _DISTANCES)
+                and (np.diff(t.want[_DISTANCES]) == 0).any()
+                and any(len(set(voters)) < len(voters) for voters in t.got[_TARGETS])
+            ),
+        ),
+        Symptom(
             "Your distances are right, but rows at equal distances are not taken in row order. "
             "Is your sort stable?",
             lambda t: (
@@ -152,26 +200,82 @@ KNN_BASE = Exercise(
             ),
         ),
         Symptom(
+            "All of a query's distances are the same. Is it measured against each training row "
+            "in turn?",
+            lambda t: (
+                t.got[_DISTANCES].shape[1] == t.inputs["n_neighbors"]
+                and not np.ptp(t.got[_DISTANCES], axis=1).any()
+            ),
+        ),
+        Symptom(
+            "The voters are the first rows of the table, wherever the query is. Rank all the rows "
+            "by distance before you keep any.",
+            _first_rows_vote,
+        ),
+        Symptom(
+            "Your distances have lost their fractions. Are they stored in an array of integers?",
+            lambda t: (
+                t.got[_DISTANCES].dtype.kind == "i"
+                and close(t.got[_DISTANCES][0], np.floor(t.want[_DISTANCES][0]))
+            ),
+        ),
+        Symptom(
             "`vote` gets the right neighbours, but not nearest first.",
             lambda t: (
                 not _right(t, _DISTANCES) and close(np.sort(t.got[_DISTANCES]), t.want[_DISTANCES])
             ),
+        ),
+        Symptom(
+            "Your search is right, but `predict` does not return the votes as they are: one for "
+            "each query, in one flat array.",
+            lambda t: _right(t, _TARGETS, _DISTANCES),
+        ),
+        Symptom(
+            "`vote` gets the right targets, but not those neighbours' own distances.",
+            lambda t: _right(t, _TARGETS),
+        ),
+        Symptom(
+            "`vote` gets the right distances, but not those neighbours' own targets. Pick both "
+            "with the same positions.",
+            lambda t: _right(t, _DISTANCES),
+        ),
+        Symptom(
+            "Only the first query is searched rightly. Does something carry over from one query "
+            "to the next, such as a list that is started outside the loop, or a position that "
+            "stays at 0?",
+            lambda t: (
+                len(t.want[_TARGETS]) > 1
+                and all(close(t.got[name][0], t.want[name][0]) for name in (_TARGETS, _DISTANCES))
+            ),
+        ),
+        Symptom(
+            "You are right only when the distance is Euclidean. Measure with `self.metric`.",
+            lambda t: t.inputs["metric"] != "math.dist",
+        ),
+        Symptom(
+            "The number of voters is not `self.n_neighbors`.",
+            lambda t: np.size(t.got[_TARGETS][0]) != t.inputs["n_neighbors"],
         ),
     ),
 )
 
 
 def _vote(subclass: Any, targets: Any, distances: Any, mode: str) -> dict[str, Any]:
-    """Hold one vote directly, then the same one through `fit` and `predict`."""
+    """Hold one vote directly, then the same one through `fit` and `predict`.
+
+    The second has one more training row, too far away to vote, whose target sorts first.
+    """
     from sklearn.base import clone
     from sklearn.utils import get_tags
 
     model = clone(subclass(n_neighbors=len(targets), weights=mode))
     rows = distances[:, None].copy()
     model.X_, model.y_ = rows, targets  # As after fit, which may not be written yet.
+    stranger = "aardvark" if targets.dtype.kind == "U" else targets.min() - 1
+    X, y = np.vstack([rows.max() + 1, rows]), np.hstack([stranger, targets])
     return {
         "vote": model.vote(targets, distances),
-        "prediction": model.fit(rows, targets).predict(np.zeros((1, 1))),
+        "prediction": model.fit(X, y).predict(np.zeros((1, 1))),
         "scikit-learn sees a": get_tags(model).estimator_type,
     }
 
@@ -187,13 +291,19 @@ def _is_tie(trial: Trial) -> bool:
 _VOTE_SHOWN_AS = (
     "model = {}(n_neighbors=len(targets), weights=mode)\n"
     "vote = model.vote(targets, distances)\n"
-    "prediction = model.fit(distances[:, None], targets).predict([[0]])"
+    "# X and y hold those neighbours of the query 0, and one more row that is too far to vote.\n"
+    "prediction = model.fit(X, y).predict([[0]])"
 )
 _VOTE_SYMPTOMS = (
     Symptom(
         "Your vote is right, but scikit-learn does not see the right kind of model. The class "
         "needs its mixin, first in the brackets.",
         lambda t: _right(t, "vote", "prediction"),
+    ),
+    Symptom(
+        "Your vote is right only when every training row is a neighbour. `self.y_`, and anything "
+        "made from it, covers all the rows. The neighbours' values are in `targets`.",
+        lambda t: _right(t, "vote") and not _right(t, "prediction"),
     ),
     Symptom(
         "You are right except when a weighted mode meets a distance of 0. Then all the exact "
@@ -215,7 +325,7 @@ MY_REGRESSOR = Exercise(
         "Call your function from exercise 1 with the targets, the distances and the model's own "
         "weighting mode, and return what it gives.",
     ),
-    symptoms=_VOTE_SYMPTOMS,
+    symptoms=(*_VOTE_SYMPTOMS, *_ONE_MODE_SYMPTOMS),
 )
 
 MY_CLASSIFIER = Exercise(
@@ -239,5 +349,6 @@ MY_CLASSIFIER = Exercise(
             "The order of a set or a dictionary does not promise that.",
             lambda t: not _right(t, "vote") and _is_tie(t),
         ),
+        *_ONE_MODE_SYMPTOMS,
     ),
 )

@@ -22,6 +22,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.colors import to_rgba_array
 from sklearn.feature_selection import SelectKBest
 from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -123,16 +124,20 @@ def compare_hospitals(k):
 
 
 comparisons = {k: compare_hospitals(k) for k in [1, 3, 5, 9, 15, 25, 51, 101, 151, 201]}
+grid = np.stack(np.meshgrid(np.linspace(8, 25, 90), np.linspace(10, 34, 70)), -1).reshape(-1, 2)
+malignant_votes = {
+    k: sum(model.predict(grid) == "malignant" for model in models).reshape(70, 90)
+    for k, (models, _, _) in comparisons.items()
+}
 
 
-def draw_hospitals(axes, k):
-    models, disagreement, error = comparisons[k]
-    for ax, model, own, name in zip(axes, models, hospitals, "AB"):
-        plots.decision_boundary(
-            model, own.X, own.y, own.feature_names, ax=ax, resolution=80, legend=False
-        )
-        ax.set(title=f"hospital {name}", xlim=(8, 25), ylim=(10, 34))
-    axes[1].legend(loc="lower right")
+def draw_hospitals(ax, k):
+    _, disagreement, error = comparisons[k]
+    tints = 0.72 + 0.28 * to_rgba_array([plots.COLOURS[0], "black", plots.COLOURS[1]])
+    plots.scatter(train.X, train.y, train.feature_names, ax=ax, legend=False)
+    ax.imshow(tints[malignant_votes[k]], extent=(8, 25, 10, 34), origin="lower", aspect="auto")
+    ax.set(title="grey: the two hospitals' models disagree", xlim=(8, 25), ylim=(10, 34))
+    ax.legend(loc="lower right")
     return (
         f"The two models disagree about {disagreement:.0%} of the patients. "
         f"They are wrong about {error:.0%} of each other's patients."
@@ -141,15 +146,15 @@ def draw_hospitals(axes, k):
 
 widgets.live(
     draw_hospitals,
-    "Decision regions learned from two separate halves of the training rows.",
-    panels=2,
+    "A map of where two models, fitted on separate halves of the rows, agree and disagree.",
     k=widgets.slider("neighbours, k", list(comparisons)),
 )
 
 # %% [markdown]
-# At k = 1 the two maps differ in every detail: high variance. At k = 201 they agree perfectly, because
-# both call everyone benign: high bias. The error is lowest in between. Raising k trades variance for
-# bias, and we want the best bargain.
+# Both models say benign in the blue region and malignant in the orange one. In the grey, your
+# diagnosis would depend on which hospital you went to. At k = 1 there is a lot of grey: high
+# variance. At k = 201 there is none, because both call everyone benign: high bias. The error is
+# lowest in between. Raising k trades variance for bias, and we want the best bargain.
 #
 # ## A better way: hold some rows back
 #
@@ -261,8 +266,8 @@ print("Score on each fold:", in_file_order.round(2))
 
 # %% [markdown]
 # Tables are often sorted, so in practice we **shuffle** the rows before cutting. We also **stratify**:
-# deal out each class separately, so that every fold has the same mix. `StratifiedKFold` does both. We
-# fix its seed so that every k meets the same folds.
+# deal out each class separately, so that every fold has the same mix. `StratifiedKFold` stratifies,
+# and shuffles if asked. We fix its seed so that every k meets the same folds.
 
 # %%
 splitter = StratifiedKFold(5, shuffle=True, random_state=0)
@@ -316,7 +321,7 @@ __import__("autograde_tests").score("fold_scores", fold_scores)
 
 # %%
 if check("k_fold_indices", k_fold_indices).passed and check("fold_scores", fold_scores).passed:
-    my_folds = [tuple(map(np.array, pair)) for pair in k_fold_indices(len(train.y), 5)]
+    my_folds = [(np.array(a, int), np.array(b, int)) for a, b in k_fold_indices(len(train.y), 5)]
     mine = list(fold_scores(scaled_knn(), train.X, train.y, my_folds))
     theirs = cross_val_score(scaled_knn(), train.X, train.y, cv=KFold(5))
     print("Yours:       ", np.round(mine, 3))
@@ -395,8 +400,8 @@ pd.DataFrame(tied.predict_proba([[0]]), index=["share of the vote"], columns=tie
 # %% [markdown]
 # ## When several values of k are about as good
 #
-# Back to the breast masses. The peak was at k = 35, but its error bar overlaps those of its
-# neighbours, so that win may be luck. The **one-standard-error rule** treats near-winners as equals,
+# Back to the breast masses. The peak was at k = 35, but its error bar overlaps those on either
+# side, so that win may be luck. The **one-standard-error rule** treats near-winners as equals,
 # and prefers the simplest of them:
 #
 # 1. Find the k with the highest mean score.
@@ -424,6 +429,9 @@ pd.DataFrame(tied.predict_proba([[0]]), index=["share of the vote"], columns=tie
 #
 # In this example k = 5 is best, with sd = 0.057 and SE = 0.04. The threshold is 0.88, which 5 and 9
 # reach, so the answer is `9`.
+#
+# Two tools will help. `np.argmax` gives the position of the largest value, and a comparison in
+# square brackets picks entries: `ages[heights > 10]` keeps the ages whose height is above 10.
 
 
 # %% nbgrader={"grade": false, "grade_id": "one_standard_error_k", "locked": false, "schema_version": 3, "solution": true, "task": false}
@@ -584,7 +592,7 @@ print(f"Test accuracy:             {test_accuracy:.3f} on {len(test.y)} rows")
 # k may well do better on these 114 rows, but if we went looking for it they would become validation
 # rows, and we would have no test set left.
 #
-# **Written answer (2 points).** A classmate tries 50 values of k, scores each on the test rows, and
+# **Written answer 1 (2 points).** A classmate tries 50 values of k, scores each on the test rows, and
 # reports the best of those scores as "the accuracy on new patients". Why is that number likely to be
 # too high, and what should they have done? Double-click the cell below and answer in three or four
 # sentences.
@@ -654,7 +662,7 @@ plots.show(fig, "The leaky method scores 0.81. The pipeline and the new patients
 # and had thousands of chances to be lucky. You need not judge each leak, though: put **every step
 # that has a `fit`** in the pipeline.
 #
-# **Written answer (2 points).** In the leaky study, the classifier was never fitted on a validation
+# **Written answer 2 (2 points).** In the leaky study, the classifier was never fitted on a validation
 # row. Explain how information about those rows reached it all the same, and what the pipeline does
 # differently. Double-click the cell below and answer in three or four sentences.
 

@@ -266,7 +266,8 @@ __import__("autograde_tests").score("cube_edge", cube_edge)
 #
 # ## A puzzle: handwritten digits
 #
-# A picture of 8 × 8 pixels is a row of 64 numbers, so it is a point in 64 dimensions.
+# A picture of 8 × 8 pixels is a row of 64 numbers, so it is a point in 64 dimensions. Every
+# pixel has the same unit, ink from 0 to 16, so there is no need to standardise.
 
 # %% [markdown] tags=["practice"]
 # **Practice 3.** kNN scored 0.62 on three species in 52 dimensions. What will it score on ten kinds of
@@ -391,6 +392,17 @@ __import__("autograde_tests").score("separation_scores", separation_scores)
 # hint("separation_scores")
 
 # %% [markdown]
+# Once your function passes, this cell scores the bill beside 50 noise columns. Expect about 0.7 for
+# each bill measurement, and almost 0 for even the luckiest noise.
+
+# %%
+if check("separation_scores", separation_scores).passed:
+    length_score, depth_score, *noise_scores = separation_scores(bills_with_noise(50), bills.y)
+    print(f"length {length_score:.2f}, depth {depth_score:.2f}, best noise {max(noise_scores):.2f}")
+else:
+    print("Finish exercise 3, then run this cell again.")
+
+# %% [markdown]
 # scikit-learn's `SelectKBest` ranks columns in the same order as your score, and keeps the best few.
 # It looks at the labels, so it goes *inside* the pipeline, where it sees only the training folds.
 # Choosing columns on the whole table first is the leak that you met in lesson 4.
@@ -453,6 +465,8 @@ for method, selector in {"one by one": one_by_one, "forward": together}.items():
 #   with all those chosen so far. If several tie, take the lowest column number.
 # - Do exactly `n_keep` rounds, even if the score goes down. `n_keep` is from 1 to `n_features`.
 # - Return the list of chosen columns **in the order in which you chose them**.
+#
+# If you keep a best score so far, `-np.inf` is lower than every number.
 #
 # With the scores in the table, `forward_selection(score, 3, 2)` returns `[2, 1]`.
 
@@ -532,8 +546,10 @@ plots.show(fig, "Two long clouds. The classes differ along the first, and across
 # other, and an almost perfect classifier becomes a coin toss. **PCA never sees the labels.** It keeps what
 # varies most, which need not be what matters.
 #
-# For the digits, it works. PCA reports the variance along each component, so we can ask what share of
-# the total the first few hold. Move the slider to see what survives.
+# For the digits, it works. PCA reports the spread along each component as a **variance**, the square
+# of the standard deviation. (In lesson 4 that word described a model. Here it describes the data.) The
+# components' variances add up to that of the whole table, so we can ask what share the first few hold.
+# Move the slider to see what survives.
 
 # %%
 digit_pca = PCA().fit(train.X)
@@ -569,6 +585,9 @@ widgets.live(
 # first 21 hold 90% of the variance and do as well as all 64 pixels. That is the low intrinsic
 # dimension showing. Notice that PCA made the table smaller rather than the answers better: the digits
 # were not suffering from the curse to begin with.
+#
+# We have now compared many settings on these held-out digits, so they have become validation rows
+# (lesson 4). Reporting the winner's accuracy would need fresh ones.
 #
 # A common rule is to keep just enough components to hold a chosen share of the variance.
 #

@@ -26,6 +26,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import root_mean_squared_error
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -192,7 +193,7 @@ widgets.live(
 # ## Beyond the data
 
 # %% [markdown] tags=["practice"]
-# **Practice 2.** The oldest of these seedlings are nearly 20 days old and a little under 30 cm tall, and
+# **Practice 2.** The oldest of these seedlings are nearly 20 days old and about 30 cm tall, and
 # they have been growing by about 1.4 cm a day. What does kNN, with k = 5, predict at 35 days?
 #
 # <details><summary>A. About 50 cm</summary>Not quite. That continues the trend, as a straight line would. kNN has no idea of a trend: it only averages heights that it has seen.</details>
@@ -269,8 +270,8 @@ axes[0].set_ylabel("error (cm)")
 plots.show(fig, "Four small squares with a total area of 16, beside one large square of area 64.")
 
 # %% [markdown]
-# Each error is drawn as a square. Share the total area equally among the four seedlings, and RMSE is the
-# side of one share: 2 cm for model A, and 4 cm for model B.
+# Each error is drawn as a square, so model B's three errors of 0 do not show. Share the total area equally
+# among the four seedlings, and RMSE is the side of one share: 2 cm for model A, and 4 cm for model B.
 #
 # One trap before you write it. Values sometimes arrive as a column, of shape (n, 1), instead of a flat
 # array of shape (n,). Mix the two, and NumPy pairs *every* value with every other, without complaint:
@@ -355,8 +356,10 @@ line_error = fold_errors(LinearRegression()).mean()
 ax = plots.validation_curve(
     ks, knn_errors, label="kNN", ylabel="RMSE (points of the score)", best=best_k, log_x=True
 )
-ax.axhline(mean_error, color=plots.COLOURS[1], linestyle="--", label="always the mean")
-ax.axhline(line_error, color=plots.COLOURS[2], linestyle="-.", label="linear regression")
+ax.axhline(mean_error, color=plots.COLOURS[1], ls="--", label=f"always the mean: {mean_error:.0f}")
+ax.axhline(
+    line_error, color=plots.COLOURS[2], ls="-.", label=f"linear regression: {line_error:.0f}"
+)
 ax.legend(loc=(0.25, 0.45))
 plots.show(ax, "A U-shaped error curve, mostly below the mean's error and always above the line's.")
 
@@ -381,6 +384,7 @@ plots.show(
     fig, "Predicted against true scores. The cloud rises, but less steeply than the diagonal."
 )
 
+print(f"Test RMSE, by scikit-learn:  {root_mean_squared_error(test.y, predicted):.1f}")
 if check("rmse", rmse).passed:
     print(f"Test RMSE, by your function: {rmse(test.y, predicted):.1f}")
 
@@ -531,8 +535,8 @@ __import__("autograde_tests").score("KNNBase", KNNBase)
 # ### Exercise 4: The regressor (1 point)
 #
 # Complete `vote` in `MyRegressor`, and leave the rest of the class as it is. It gets the neighbours' targets and
-# distances as arrays, and returns their weighted mean by the rules of exercise 1. The mode is in `self.weights`.
-# You have done the work already, so reuse it: one line is enough.
+# distances as arrays, and returns their weighted mean by the rules of exercise 1. The mode, a word such as
+# `"distance"`, is in `self.weights`. You have done the work already, so reuse it: one line is enough.
 #
 # For example, `MyRegressor(weights="distance")` votes `20` on targets `[10, 40]` at distances `[1, 2]`.
 #
@@ -581,6 +585,9 @@ __import__("autograde_tests").score("MyRegressor", MyRegressor)
 # - The weights are those of exercise 1, exact matches included, and the mode is in `self.weights`.
 # - If labels tie, return the smallest (for strings, the first in alphabetical order).
 # - Labels may be strings or any integers. Return the label itself.
+#
+# The given `classes_` is for scikit-learn, and you need not use it. (`@property` lets a method be read
+# without brackets.)
 #
 # For the table above, the vote is `"Gentoo"` with `weights="distance"` and `"Adelie"` with `weights="uniform"`.
 #

@@ -41,6 +41,12 @@ def test_the_hospitals_trade_variance_for_bias(ran):
     assert min(errors) + 0.05 < errors[0] < errors[-1]
 
 
+def test_the_map_is_greyest_with_one_neighbour_and_all_benign_at_the_end(ran):
+    grey = {k: np.mean(votes == 1) for k, votes in ran.malignant_votes.items()}
+    assert grey[1] > max(0.08, grey[25])
+    assert not ran.malignant_votes[201].any()
+
+
 def test_single_splits_disagree_about_k(ran):
     assert len(ran.held.y) == 91
     assert len(set(ran.single_split_winners)) >= 5

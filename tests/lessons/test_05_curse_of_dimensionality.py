@@ -55,10 +55,15 @@ def test_digits_escape_the_curse(ran):
     assert ran.components_needed(ran.digit_pca.explained_variance_, 0.9) == 21
 
 
+def test_the_components_share_out_the_variance_of_the_pixels(ran):
+    assert (ran.digits.X.min(), ran.digits.X.max()) == (0, 16)
+    assert ran.digit_pca.explained_variance_.sum() == approx(ran.train.X.var(0, ddof=1).sum())
+
+
 def test_separation_ranks_columns_as_select_k_best_does(ran):
     scores = ran.separation_scores(ran.noisy, ran.bills.y)
-    assert scores[:2] == prints_as([0.71, 0.68])
-    assert scores[2:].max() < 0.04
+    assert [ran.length_score, ran.depth_score] == prints_as([0.71, 0.68])
+    assert max(ran.noise_scores) < 0.04
     assert (scores.argsort() == f_classif(ran.noisy, ran.bills.y)[0].argsort()).all()
 
 
