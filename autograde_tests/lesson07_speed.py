@@ -1,5 +1,7 @@
 """Kinds of case and known mistakes for lesson 07."""
 
+from functools import reduce
+
 import numpy as np
 
 from knn_course.instructor.authoring.cases import Cases
@@ -22,7 +24,8 @@ def different_lengths(rng, size):
 
 @pairwise.kind("`A` and `B` can hold different rows even when they have the same shape.", draws=3)
 def equal_lengths(rng, size):
-    return tables(rng, size + 2, size + 2, size + 1)
+    # Where every length is the same, a mistake about axes gives numbers that can be recognised.
+    return tables(rng, size + 2, size + 2, [2, 4, 4][size - 1])
 
 
 @pairwise.kind("The result is a table even with one row or one feature.", draws=4)
@@ -185,6 +188,70 @@ pairwise.mistake(
     "You take the root of single terms. It comes last, once the three terms are combined.",
     lambda A, B: own(A)[:, None] ** 0.5 + own(B) ** 0.5 - 2 * A @ B.T,
 )
+pairwise.mistake(
+    "Some features are left out of the distance. Does your loop reach them all, and add each one "
+    "to the total?",
+    *[
+        lambda A, B, part=part: table(A[:, part], B[:, part])
+        for part in (slice(1, None), slice(-1), slice(1), slice(-1, None))
+    ],
+)
+pairwise.mistake(
+    "Each distance includes the gaps of the pairs before it. Start the total afresh for each pair.",
+    lambda A, B: np.sqrt((table(A, B) ** 2).cumsum(1)),
+    lambda A, B: np.sqrt((table(A, B) ** 2).cumsum().reshape(len(A), -1)),
+)
+pairwise.mistake(
+    "You square the coordinates and then subtract them. It is the gap that gets squared.",
+    *shortcut(lambda A, B: own(A)[:, None] - own(B)),
+)
+pairwise.mistake(
+    "The first two terms add up each row's values. They need the squares of those values.",
+    *shortcut(lambda A, B: A.sum(1)[:, None] + B.sum(1) - 2 * A @ B.T),
+    *shortcut(lambda A, B: 2 * A.sum(1)[:, None] + 2 * B.sum(1) - 2 * A @ B.T),
+)
+pairwise.mistake(
+    "One of the shortcut's three terms is missing. Compare your sum with the formula.",
+    *shortcut(lambda A, B: own(B) - 2 * A @ B.T),
+    *shortcut(lambda A, B: own(A)[:, None] - 2 * A @ B.T),
+    lambda A, B: np.sqrt(own(A)[:, None] + own(B)),
+)
+pairwise.mistake(
+    "Your last term is not the table of dot products of rows with rows. Compare it with "
+    "`overlaps_no_loop`.",
+    *[
+        answer
+        for product in (np.matmul, np.multiply, lambda A, B: A * B.T, lambda A, B: A.T @ B)
+        for answer in shortcut(lambda A, B, p=product: own(A)[:, None] + own(B) - 2 * p(A, B))
+    ],
+)
+pairwise.mistake(
+    "Your table of dot products is the wrong way round. Its rows should come from `A`.",
+    *shortcut(lambda A, B: own(A)[:, None] + own(B) - 2 * B @ A.T),
+)
+pairwise.mistake(
+    "You add up the squares down each column. Each row needs its own sum.",
+    *shortcut(lambda A, B: own(A.T)[:, None] + own(B.T) - 2 * A @ B.T),
+)
+pairwise.mistake(
+    "An array times its own transpose pairs every row with every other. The first two terms need "
+    "each row with itself only.",
+    *shortcut(lambda A, B: A @ A.T + B @ B.T - 2 * A @ B.T),
+)
+pairwise.mistake(
+    "You take the root after each feature. Take it once, when all the squares are added up.",
+    lambda A, B: reduce(lambda total, gap: np.sqrt(total + gap**2), gaps(A, B).T, 0).T,
+)
+pairwise.mistake(
+    "The same counter picks the row of `A` and the row of `B`. Each array needs its own.",
+    filled(np.ndindex, lambda D, i, j: D[i, i]),
+    filled(np.ndindex, lambda D, i, j: D[j, j]),
+)
+pairwise.mistake(
+    "Both of your loops run over the length of the same array. `A` and `B` can differ in length.",
+    filled(lambda m, n: np.ndindex(m, m)),
+    filled(lambda m, n: np.ndindex(n, n)),
+)
 
 
 # select_nearest
@@ -226,8 +293,22 @@ def ranked(D, axis=-1):
 
 
 def each_row(pick):
-    """As a list of rows, and as an array, which rows of unequal length cannot make."""
-    return [lambda D, k, wrap=wrap: wrap([pick(row, k) for row in D]) for wrap in (list, np.array)]
+    """As a list of rows, as an array, and stored in a table. Odd lengths break the last two."""
+    return [
+        lambda D, k, wrap=wrap: wrap([pick(row, k) for row in D], k)
+        for wrap in (
+            lambda rows, k: rows,
+            lambda rows, k: np.array(rows),
+            lambda rows, k: [np.broadcast_to(row, k) for row in rows],
+        )
+    ]
+
+
+def popped(row, k):
+    left = list(row)
+    for _ in range(k):
+        yield (position := left.index(min(left)))
+        del left[position]
 
 
 def shortlist(row, k):
@@ -283,7 +364,8 @@ select.mistake(
     lambda D, k: ranked(D[:, :k]),
 )
 select.mistake(
-    "You sort the distances first, so their positions no longer say which columns they came from.",
+    "Every query gets the columns 0, 1, 2 and so on. Do you sort the distances first, which loses "
+    "their columns, or sort by column number instead of by distance?",
     lambda D, k: ranked(np.sort(D))[:, :k],
 )
 select.mistake(
@@ -323,6 +405,23 @@ select.mistake(
     "You return the ranks of the first columns. Return the columns that hold the first ranks.",
     lambda D, k: ranked(ranked(D))[:, :k],
 )
+select.mistake(
+    "You keep the columns at the cut-off or beyond it. The neighbours are at or below it.",
+    {"<= cutoff": ">= cutoff"},
+    {"<= cutoff": "== cutoff"},
+)
+select.mistake(
+    "Removing a distance moves the later ones along, so their positions are no longer columns.",
+    lambda D, k: [list(popped(row, k)) for row in D],
+)
+select.mistake(
+    "You rank the whole table as one list. Each query's row is ranked on its own.",
+    lambda D, k: ranked(D, None)[:k],
+)
+select.mistake(
+    "You find the shortlist in a rearranged copy of the row, whose positions are not its columns.",
+    {"distances <= cutoff": "np.sort(distances) <= cutoff"},
+)
 
 
 # tally_votes
@@ -357,6 +456,24 @@ def counts(labels, n):
     return (labels[:, :, None] == np.arange(n)).sum(1)
 
 
+def cast(labels, n, cell):
+    result = np.zeros((len(labels), n))
+    for (i, j), label in np.ndenumerate(labels):
+        result[cell(i, j, label)] += 1
+    return result
+
+
+def stored(labels, n, assignments):
+    result = np.zeros((len(labels), n))
+    for where, values in assignments:
+        result[where] = values
+    return result
+
+
+def columns(values):
+    return [(np.s_[:, c], column) for c, column in enumerate(values.T)]
+
+
 tally.mistake(
     "A class gets at most one vote from each query. With a list of positions, `+= 1` counts "
     "repeats only once, and so does `= 1`.",
@@ -385,12 +502,14 @@ tally.mistake(
     lambda labels, n: counts(labels.T, n),
     lambda labels, n: counts(labels.T, n).T,
     lambda labels, n: np.zeros((len(labels), n)) + counts(labels.T, n),
+    lambda labels, n: stored(labels, n, columns(counts(labels.T, n))),
 )
 tally.mistake(
     "Your rows stop at the largest label that got a vote. Each needs `n_classes` entries.",
     lambda labels, n: counts(labels, labels.max() + 1),
     lambda labels, n: [np.bincount(row) for row in labels],
     lambda labels, n: np.array([np.bincount(row) for row in labels]),
+    lambda labels, n: stored(labels, n, enumerate(map(np.bincount, labels))),
 )
 tally.mistake(
     "Classes with no votes are left out, so the columns no longer match the labels.",
@@ -447,6 +566,37 @@ tally.mistake(
     "Your counts are in one long row, class after class. Each class needs its own column.",
     lambda labels, n: counts(labels, n).T.ravel(),
 )
+tally.mistake(
+    "Your counts are in the wrong cells. `reshape` refills a table in reading order: it does not "
+    "turn rows into columns.",
+    lambda labels, n: counts(labels, n).T.reshape(-1, n),
+)
+tally.mistake(
+    "Every count is 1 too large. The counters have to start at 0.",
+    lambda labels, n: counts(labels, n) + 1,
+)
+tally.mistake(
+    "Every cell holds the number of all the neighbours. `len` counts False as well as True.",
+    lambda labels, n: np.full((len(labels), n), labels.shape[1]),
+)
+tally.mistake(
+    "Your bins are spread between each row's own smallest and largest label, so they do not line "
+    "up with the classes.",
+    lambda labels, n: [np.histogram(row, n)[0] for row in labels],
+)
+tally.mistake(
+    "Your rows and columns are mixed up. A query has a row of the result, and a class a column.",
+    lambda labels, n: cast(labels, n, lambda i, j, label: (label, i)),
+    lambda labels, n: stored(labels, n, enumerate(counts(labels, n).T)),
+)
+tally.mistake(
+    "Each vote goes to the column of the neighbour's position. It belongs in that of its label.",
+    lambda labels, n: cast(labels, n, lambda i, j, label: (i, j)),
+)
+tally.mistake(
+    "Your loop over the classes runs to the number of neighbours. There are `n_classes` of them.",
+    lambda labels, n: stored(labels, n, columns(counts(labels, labels.shape[1]))),
+)
 
 
 # search_in_chunks
@@ -455,7 +605,8 @@ chunks = Cases("search_in_chunks")
 
 
 def job(rng, rows, chunk_size):
-    return {"queries": rng.choice(99, (rows, 2), replace=False) + 1.0, "chunk_size": chunk_size}
+    shape = (rows, 3 if rows == 12 else 2)  # Just once, the queries are as wide as the results.
+    return {"queries": rng.choice(99, shape, replace=False) + 1.0, "chunk_size": chunk_size}
 
 
 @chunks.kind("The queries are searched in full chunks, and the results keep their order.", draws=4)
@@ -571,4 +722,29 @@ chunks.mistake(
 chunks.mistake(
     "You return the queries themselves, without calling `search`.",
     lambda search, Q, c: Q,
+)
+chunks.mistake(
+    "Your table of results is as wide as `queries`. `search` can return any number of columns.",
+    lambda search, Q, c: np.broadcast_to(chunked()(search, Q, c), Q.shape),
+)
+chunks.mistake(
+    "Your code fails when the chunks cannot all be the same size. The last one may be shorter.",
+    lambda search, Q, c: np.vstack([search(part) for part in np.split(Q, -(-len(Q) // c))]),
+    lambda search, Q, c: np.vstack([search(part) for part in Q.reshape(-1, c, Q.shape[1])]),
+)
+chunks.mistake(
+    "Your loop already steps by `chunk_size`, and you multiply by it again.",
+    chunked(lambda n, c: range(0, n * c, c * c)),
+)
+chunks.mistake(
+    "Your loop runs over the number of features or of entries. It needs the number of queries.",
+    *[
+        lambda search, Q, c, end=end: chunked(lambda n, c: range(0, end(Q), c))(search, Q, c)
+        for end in (np.size, lambda Q: Q.shape[1])
+    ],
+)
+chunks.mistake(
+    "The first queries are never searched. Positions start at 0.",
+    chunked(lambda n, c: range(1, n, c)),
+    chunked(lambda n, c: range(c, n, c)),
 )

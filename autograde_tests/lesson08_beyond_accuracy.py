@@ -73,6 +73,7 @@ confusion.mistake(
     lambda y, p, c: by_position(y, p, len(c)),
     lambda y, p, c: by_position(map(int, y), map(int, p), len(c)),
     lambda y, p, c: by_position(y - 1, p - 1, len(c)),
+    lambda y, p, c: by_position(y, p, max(c) + 1),
 )
 confusion.mistake(
     "You compare the labels with the positions 0, 1, 2 and so on. Compare them with the entries "
@@ -131,7 +132,8 @@ confusion.mistake(
     lambda y, p, c: matrix(y == c[1], p == c[1], [0, 1]),
 )
 confusion.mistake(
-    "All your rows are the same. `[row] * n` repeats one list, so a count lands in them all.",
+    "All your rows are the same. Are they one list, repeated by `[row] * n`, or is the true label "
+    "never tested?",
     lambda y, p, c: [matrix(y, p, c).sum(0)] * len(c),
 )
 confusion.mistake(
@@ -175,6 +177,41 @@ confusion.mistake(
     "Only one row of your table is filled. Is the table made, or returned, inside the loop?",
     lambda y, p, c: matrix(y, p, c) * (c == c[0])[:, None],
     lambda y, p, c: matrix(y, p, c) * (c == c[-1])[:, None],
+)
+confusion.mistake(
+    "You test both labels against the same class. The row gives one class, and the column another.",
+    lambda y, p, c: np.tile(matrix(y, p, c).diagonal(), (len(c), 1)),
+    lambda y, p, c: np.tile(matrix(y, p, c).diagonal(), (len(c), 1)).T,
+)
+confusion.mistake(
+    "Each cell includes the counts of the cells before it. Is the counter never reset?",
+    lambda y, p, c: matrix(y, p, c).cumsum(1),
+    lambda y, p, c: matrix(y, p, c).cumsum().reshape(len(c), -1),
+)
+confusion.mistake(
+    "Your table is symmetric. Calling a cat a dog is not the same mistake as calling a dog a cat.",
+    lambda y, p, c: (m := matrix(y, p, c)) + m.T,
+    lambda y, p, c: (m := matrix(y, p, c)) + m.T - np.diag(m.diagonal()),
+    lambda y, p, c: np.triu(m := matrix(y, p, c)) + np.triu(m, 1).T,
+)
+confusion.mistake(
+    "Every cell holds 1. Do you take the `len` of something that wraps the matches, such as the "
+    "tuple from `np.where`?",
+    lambda y, p, c: np.ones((len(c), len(c))),
+)
+confusion.mistake(
+    "You size the table by the labels that occur. It needs room for every one of `classes`.",
+    *[
+        lambda y, p, c, used=used: by_position(
+            map(list(c).index, y), map(list(c).index, p), len(set(used(y, p)))
+        )
+        for used in (lambda y, p: y, np.union1d)
+    ],
+)
+confusion.mistake(
+    "Your table follows the order in which the labels turn up. Keep the order of `classes`.",
+    lambda y, p, c: matrix(y, p, list(dict.fromkeys([*y, *p, *c]))),
+    lambda y, p, c: matrix(y, p, list(dict.fromkeys(y))),
 )
 
 
@@ -240,7 +277,8 @@ rates.mistake(
     *ratios(lambda tn, fp, fn, tp: (tp, fp, tp, fn)),
 )
 rates.mistake(
-    "You count every right prediction as a catch. A true negative is not one.",
+    "You count every right prediction as a catch. A true negative is not one. (If you join "
+    "comparisons with `&`, each needs its own brackets.)",
     *ratios(
         lambda tn, fp, fn, tp: (tp + tn, tp + fp, tp + tn, tp + fn),
         lambda tn, fp, fn, tp: (tp + tn, tp + tn + fp, tp + tn, tp + tn + fn),
@@ -333,6 +371,48 @@ rates.mistake(
     "On integers, `~` does not swap 0 and 1: it gives -1 and -2. Compare with 0 instead.",
     *ratios(lambda tn, fp, fn, tp: (tp, -tp - fp, tp, -tp - fn)),
 )
+rates.mistake(
+    "You count misses as false alarms, or false alarms as misses. Each ratio has its own kind of "
+    "mistake.",
+    *ratios(
+        lambda tn, fp, fn, tp: (tp, tp + fp + fn, tp, tp + fn),
+        lambda tn, fp, fn, tp: (tp, tp + fp, tp, tp + fp + fn),
+    ),
+)
+rates.mistake(
+    "Your precision counts true negatives as false alarms. A false alarm is really negative, and "
+    "flagged as well.",
+    *ratios(
+        lambda tn, fp, fn, tp: (tp, tp + tn, tp, tp + fn),
+        lambda tn, fp, fn, tp: (tp, tp + fp + tn, tp, tp + fn),
+    ),
+)
+rates.mistake(
+    "The catches are counted twice underneath. The flagged cases already include them, and so do "
+    "the real positives.",
+    *ratios(lambda tn, fp, fn, tp: (tp, 2 * tp + fp, tp, 2 * tp + fn)),
+)
+rates.mistake(
+    "What you have on top is not the catches. A catch is 1 in both arrays.",
+    *ratios(
+        lambda tn, fp, fn, tp: (tp + fn, tp + fp, tp + fp, tp + fn),
+        lambda tn, fp, fn, tp: (tp + fn, tp + fp, tp + fn, tp + fn),
+        lambda tn, fp, fn, tp: (tp + fp, tp + fp, tp + fp, tp + fn),
+        lambda tn, fp, fn, tp: (tp + fp, tn + fp + fn + tp, tp + fn, tn + fp + fn + tp),
+    ),
+)
+rates.mistake(
+    "None of your counts gets past 1. Does each case add to a counter, or only set it?",
+    *ratios(lambda tn, fp, fn, tp: np.sign([tp, tp, tp, tp]) + np.sign([0, fp, 0, fn])),
+)
+rates.mistake(
+    "Some of the cases are never counted. Check what your loop runs over, and where it returns.",
+    *[
+        lambda a, f, part=part, answer=answer: answer(a[part], f[part])
+        for part in (slice(1, None), slice(-1), slice(1), slice(-1, None))
+        for answer in ratios(lambda tn, fp, fn, tp: (tp, tp + fp, tp, tp + fn))[:1]
+    ],
+)
 
 
 # threshold_for_recall
@@ -419,6 +499,7 @@ threshold.mistake(
 threshold.mistake(
     "A case whose score equals the threshold is not flagged in your code. It should be.",
     *scan(flag=operator.gt),
+    *scan(flag=operator.gt, enough=operator.gt),
 )
 threshold.mistake(
     "You ask for a recall above the target. One that equals it is enough.",
@@ -498,7 +579,8 @@ threshold.mistake(
     lambda a, s, target: s[s <= target].max(),
 )
 threshold.mistake(
-    "You return the highest score, whatever its recall. Do your comparisons point the right way?",
+    "You stop at the top of the scores, whatever the target. Do your comparisons point the right "
+    "way, and is it a fraction, not a count, that you compare with `target`?",
     lambda a, s, target: s.max(),
     lambda a, s, target: s[a == 1].max(),
 )
@@ -511,6 +593,51 @@ threshold.mistake(
     "You use `actual` as a mask, but NumPy reads integers as positions. Compare it with 1 first.",
     {"actual == 1": "actual"},
     lambda a, s, target: np.sort(s[a])[::-1][math.ceil(target * a.sum()) - 1],
+)
+threshold.mistake(
+    "You compare the accuracy with the target. Recall looks only at the real positives.",
+    *scan(rate=lambda a, flagged: np.mean(flagged == a)),
+)
+threshold.mistake(
+    "You measure the share of the negatives that are flagged. The positive class is 1.",
+    *scan(rate=lambda a, flagged: recall(1 - a, flagged)),
+)
+threshold.mistake(
+    "You flag only the cases whose score equals the threshold. Higher scores are flagged too.",
+    *scan(flag=operator.eq),
+)
+threshold.mistake(
+    "You find no threshold when it has to be the lowest score, 0. That one must be tried too.",
+    *scan(order=lambda s: np.unique(s[s > 0])[::-1])[::3],
+)
+threshold.mistake(
+    "Going up the scores, you return the first one that fails. Return the last one that works.",
+    *scan(order=np.unique, enough=operator.lt),
+)
+threshold.mistake(
+    "You return every score that reaches the target. Return only the highest of them.",
+    *[
+        lambda a, s, target, order=order: order(s[s <= right(a, s, target)])
+        for order in (list, np.sort, np.unique, lambda s: -np.sort(-s), lambda s: -np.unique(-s))
+    ],
+)
+threshold.mistake(
+    "You find a position among the sorted scores, and look it up in the unsorted ones.",
+    lambda a, s, target: s[
+        np.argmax(a[np.argsort(-s, kind="stable")].cumsum() >= target * a.sum())
+    ],
+)
+threshold.mistake(
+    "You pick the recall that is closest to the target. One that falls short will not do.",
+    lambda a, s, target: min(np.unique(s)[::-1], key=lambda t: abs(recall(a, s >= t) - target)),
+    lambda a, s, target: min(np.unique(s), key=lambda t: abs(recall(a, s >= t) - target)),
+)
+threshold.mistake(
+    "Your threshold is rounded. Return the score exactly as it is.",
+    *[
+        lambda a, s, target, places=places: right(a, s, target).round(places)
+        for places in (1, 2, 3)
+    ],
 )
 
 
@@ -571,6 +698,8 @@ rebalance.mistake(
 rebalance.mistake(
     "You multiply by the counts, which helps the common classes even more. Divide by them.",
     *scaled_or_not(lambda s, n: s * n),
+    lambda s, n: s * n / (s * n).sum(),
+    lambda s, n: s * n / n.sum(),
 )
 rebalance.mistake(
     "You divide by the total of the whole table. Each row needs its own total.",

@@ -93,8 +93,8 @@ TIDY = ".str.strip().str.lower()"
 MARK = ".replace(-999, np.nan)"
 CHOOSE = 'table[["mass_g", "sugar_pct", "acid_pct", "skin"]]'
 clean.mistake(
-    "The code -999 is still in your table. It is a number, not text, and pandas methods return "
-    "a changed copy that you have to keep.",
+    "The code -999 is still in your table. Do you look for exactly that number, without quotes, "
+    "and keep the changed copy that pandas returns?",
     {MARK: ".copy()"},
 )
 clean.mistake(
@@ -293,6 +293,42 @@ encode.mistake(
     lambda v, c: marks(v, c[1:]),
     lambda v, c: marks(v, c[:-1]),
 )
+encode.mistake(
+    "An unseen value gets the 1 of the value before it. It should get a row of zeros.",
+    lambda v, c: (
+        pd.DataFrame(marks(v, c) * 1.0).where(pd.Series(np.isin(v, c)), axis=0).ffill().fillna(0)
+    ),
+)
+encode.mistake(
+    "An unseen value ends your loop, so the values after it are never marked.",
+    lambda v, c: marks(v, c) * np.isin(v, c).cumprod()[:, None],
+)
+encode.mistake(
+    "You mark a match with the category's position. Every mark is 1.",
+    lambda v, c: marks(v, c) * np.arange(len(c)),
+)
+encode.mistake(
+    "Your 1s are one column out. Positions start at 0, for categories as for columns.",
+    lambda v, c: np.roll(marks(v, c), -1, axis=1),
+)
+encode.mistake(
+    "You look values up as if `categories` were sorted, as `np.searchsorted` does. It need not be.",
+    by_position(lambda value, c: np.searchsorted(c, value)),
+)
+encode.mistake(
+    "Your 1s are in the wrong cells. `reshape` refills a table in reading order: it does not turn "
+    "rows into columns.",
+    lambda v, c: marks(v, c).T.reshape(len(v), -1),
+)
+encode.mistake(
+    "Your rows and columns are mixed up. A value has a row, and a category a column.",
+    lambda v, c: marks(v, c).T[np.ix_(range(len(v)), range(len(c)))],
+)
+encode.mistake(
+    "You make a row for each different value. Every one of `values` needs a row, in its own place.",
+    lambda v, c: marks(np.unique(v), c),
+    lambda v, c: marks(dict.fromkeys(v), c),
+)
 
 
 # predict_use
@@ -316,13 +352,14 @@ def twins(rng, respect):
     """Two tables of the same apples, which differ in one respect."""
     if respect in MEASUREMENTS:
         cider = orchard(rng, np.zeros(TWINS, int))
-        other = {"mass_g": cider["mass_g"][::-1].to_numpy(), "sugar_pct": 10, "acid_pct": 0.4}
+        other = {"sugar_pct": 10, "acid_pct": 0.4}
         return cider, cider.assign(**{respect: other[respect]})
     table = borderline(rng, TWINS)
     if respect == "nothing":
         return table, table
     if respect == "gap":
         lost = np.resize(MEASUREMENTS, TWINS)[:, None] == table.columns.to_numpy(dtype=str)
+        lost[[0, -1]] = False  # So that twins have the same rows around them, too.
         return table.mask(lost), table.mask(lost, -999)
     column, *values = {
         "apple_id": ("apple_id", 1005, 1235),
@@ -340,7 +377,7 @@ def delivery(rng, respects, names=USES):
         train, new = with_gaps(rng, train), with_gaps(rng, new)
     new = new.assign(apple_id=new["apple_id"] + 1000, price_pence=0)
     facts = {"use": names[unknown]}
-    for respect in ["nothing", "apple_id", "price_pence", *MEASUREMENTS, *respects]:
+    for respect in ["nothing", "apple_id", "price_pence", "sugar_pct", "acid_pct", *respects]:
         facts[respect] = len(new) + np.arange(2 * TWINS).reshape(2, -1).T
         new = pd.concat([new, *twins(rng, respect)], ignore_index=True)
     return {"train": train.assign(use=names[known]), "new": new}, facts
@@ -361,10 +398,14 @@ def odd_delivery(rng, size):
     inputs, facts = delivery(rng, ["gap"], names=rng.permutation(["press", "bake", "shop"]))
     same = borderline(rng, 3 * TWINS)
     same.loc[::8, "sugar_pct"] = same.loc[1::8, "acid_pct"] = np.nan
-    crab_apples = orchard(rng, np.ones(120, int)).assign(sugar_pct=8, acid_pct=2.5, skin="amber")
-    facts["company"] = len(inputs["new"]) + np.arange(2 * len(same)).reshape(2, -1).T
+    crab_apples = orchard(rng, np.ones(72, int)).assign(sugar_pct=8, acid_pct=2.5, skin="amber")
+    # Shuffled, so that filling a gap from the rows beside it shows too.
+    places = rng.permutation(len(same) + len(crab_apples))
+    later = pd.concat([same, crab_apples]).iloc[places.argsort()].reset_index(drop=True)
+    positions = [np.arange(len(same)), len(same) + places[: len(same)]]
+    facts["company"] = len(inputs["new"]) + np.column_stack(positions)
     inputs["new"] = pd.concat([inputs["new"], same], ignore_index=True)
-    return inputs | {"later": pd.concat([same, crab_apples], ignore_index=True)}, facts
+    return inputs | {"later": later}, facts
 
 
 pipeline.mistake(
@@ -393,6 +434,7 @@ FAULTS = {
     "the test rows are used to choose k": {"error(k, validation)": "error(k, test)"},
     "the scaler learns from other rows too": {"fit(X[train])": "fit(X)"},
 }
+LEAK, OVERLAP, PEEK, SCALE_ON_ALL = FAULTS.values()
 
 
 def report(X, y, ks, leak=False, overlap=False, peek=False, scale_on_all=False, validation=None):
@@ -470,29 +512,37 @@ for count, left in enumerate(
         )
 
 
-def slip(says, *edits):
-    """A mistake made while mending, with or without the fault that is hardest to spot."""
-    unmended = FAULTS["the scaler learns from other rows too"]
-    study.mistake(says, *edits, *(edit | unmended for edit in edits))
+def slip(says, *edits, beside=(LEAK, OVERLAP, PEEK, SCALE_ON_ALL)):
+    """A mistake made while mending: alone, or beside one fault that is still to be mended.
+
+    `beside` leaves out a fault that would hide the mistake, or make `says` untrue.
+    """
+    for edit, fault in product(edits, [{}, *beside]):
+        if not any(a in b or b in a for a, b in product(fault, edit)):
+            study.mistake(says, edit | fault)
 
 
 slip(
     "You report the error on the validation rows. They chose k, so they flatter it.",
     {"error(best, test)": "error(best, validation)"},
     {"test = rows[3 * n // 4 :]": "test = validation"},
+    beside=[LEAK, SCALE_ON_ALL],
 )
 slip(
     "You report the error on the training rows, each of which is its own neighbour.",
     {"error(best, test)": "error(best, train)"},
+    beside=[LEAK, PEEK, SCALE_ON_ALL],
 )
 slip(
-    "You choose the smallest k. Do training rows take part in the choice? Each of them is its "
-    "own nearest neighbour.",
+    "You choose the smallest k. Is each k scored on the validation rows alone? A training row is "
+    "its own nearest neighbour.",
     {"error(k, validation)": "error(k, train)"},
+    beside=[OVERLAP, SCALE_ON_ALL],
 )
 slip(
     "You choose the k with the largest error. RMSE is better when it is lower.",
     {"argmin": "argmax"},
+    beside=[SCALE_ON_ALL],
 )
 slip(
     "Your test rows are the whole second half, which includes the validation rows.",
@@ -502,9 +552,10 @@ slip(
     "Your test rows are the first quarter, which the model was trained on.",
     {"test = rows[3 * n // 4 :]": "test = rows[: n // 4]"},
 )
-study.mistake(
+slip(
     "The features are not standardised.",
     {"StandardScaler()": "StandardScaler(with_std=False)"},
+    beside=[LEAK, OVERLAP, PEEK],
 )
 study.mistake(
     "The scaler learns from rows other than the training rows.",
@@ -512,7 +563,7 @@ study.mistake(
     {"fit(X[train])": "fit(X[test])"},
     {"fit(X[train])": "fit(X[: 3 * n // 4])"},
 )
-study.mistake(
+slip(
     "Each part is standardised by its own mean and deviation. Use the training rows' for all.",
     {"predict(Z[part])": "predict(StandardScaler().fit_transform(X[part]))"},
 )
@@ -548,4 +599,69 @@ slip(
 study.mistake(
     "Your code works only when the target is called `progression`. Use the argument `target`.",
     {"columns=target": 'columns="progression"'},
+)
+study.mistake(
+    "The validation and test rows have swapped jobs. The third quarter chooses k, and the last "
+    "gives the RMSE.",
+    {"error(k, validation)": "error(k, test)", "error(best, test)": "error(best, validation)"},
+)
+slip(
+    "Your test rows are the first three quarters, most of which the model was trained on.",
+    {"test = rows[3 * n // 4 :]": "test = rows[: 3 * n // 4]"},
+)
+slip(
+    "You report the lowest test error of any k. Report that of the k that you chose.",
+    {"error(best, test)": "min(error(k, test) for k in ks)"},
+    beside=[SCALE_ON_ALL],
+)
+slip(
+    "You take the target to be the first column. It is the one that `target` names.",
+    {"table.drop(columns=target)": "table.iloc[:, 1:]"},
+)
+study.mistake(
+    "Your training rows are not the first half of the table.",
+    {"rows[: n // 2]": "rows[: 3 * n // 4]"},
+    {"rows[: n // 2]": "rows[: n // 2 + 1]"},
+    {"rows[: n // 2]": "rows[: n // 2 - 1]"},
+)
+study.mistake(
+    "The model is fitted to rows other than the training rows.",
+    {"fit(Z[train], y[train])": "fit(Z[part], y[part])"},
+    {"fit(Z[train], y[train])": "fit(Z[validation], y[validation])"},
+)
+study.mistake(
+    "The model is fitted and scored in different units. Both need the standardised features.",
+    {"predict(Z[part])": "predict(X[part])"},
+    {"fit(Z[train]": "fit(X[train]"},
+)
+study.mistake(
+    "You shuffle the rows. They are already in random order, so cut them as they stand.",
+    *[
+        {"np.arange(n)": f"np.random.{generator}({seed}).permutation(n)"}
+        for generator, seed in product(["default_rng", "RandomState"], [0, 42])
+    ],
+)
+study.mistake(
+    "You weight the neighbours by distance. Keep the regressor's uniform weights.",
+    {"KNNRegressor(k)": 'KNNRegressor(k, weights="distance")'},
+)
+study.mistake(
+    "The regressor never gets the k that you are trying.",
+    {"KNNRegressor(k)": "KNNRegressor()"},
+)
+study.mistake(
+    "You measure the mean absolute error. The methods ask for the RMSE.",
+    {"root_mean_squared_error(": "(lambda a, b: abs(a - b).mean())("},
+)
+study.mistake(
+    "You scale each feature by its range. The methods use its mean and deviation.",
+    {"StandardScaler().fit(X[train]).transform(X)": "X / np.ptp(X[train], axis=0)"},
+)
+study.mistake(
+    "You use the position of the best k in `ks` as if it were k.",
+    {
+        "best = ks[np.argmin([error(k, validation) for k in ks])]": (
+            "best = 1 + np.argmin([error(k, validation) for k in ks])"
+        )
+    },
 )

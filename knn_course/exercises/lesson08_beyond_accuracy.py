@@ -2,8 +2,13 @@
 
 import numpy as np
 
-from knn_course.exercises.judge.exercise import Exercise, Symptom
+from knn_course.exercises.judge.exercise import Exercise, Symptom, Trial
 from knn_course.exercises.judge.slips import close
+
+
+def _same_shape(trial: Trial) -> bool:
+    return bool(trial.got.shape == trial.want.shape)
+
 
 CONFUSION_COUNTS = Exercise(
     "confusion_counts",
@@ -14,6 +19,30 @@ CONFUSION_COUNTS = Exercise(
         "class together with its position.",
         "Start with a square table of zeros. For each pair of classes, count the cases whose true "
         "label is the first and whose prediction is the second, and store that in their cell.",
+    ),
+    symptoms=(
+        Symptom(
+            "Your table is the wrong size. It has one row and one column for each of `classes`, "
+            "whatever the cases are.",
+            lambda t: t.got.ndim == 2 and not _same_shape(t),
+        ),
+        Symptom(
+            "No case reaches your table. Do your tests on the labels ever come out true, and are "
+            "the counts stored in the table that you return?",
+            lambda t: not t.got.any(),
+        ),
+        Symptom(
+            "Some cells are never filled in, and stay at 0. Check that your loops reach every "
+            "pair of classes, and that each count is stored inside them.",
+            lambda t: (
+                _same_shape(t) and t.got.dtype.kind != "U" and not t.got[t.got != t.want].any()
+            ),
+        ),
+        Symptom(
+            "Your counts add up to more than the number of cases. Each case belongs in exactly "
+            "one cell, and each cell's count starts at 0.",
+            lambda t: _same_shape(t) and t.got.sum() > t.want.sum(),
+        ),
     ),
 )
 
@@ -33,6 +62,21 @@ PRECISION_RECALL = Exercise(
             "When nothing is flagged or nothing is really positive, you work out 0/0 and get NaN. "
             "That ratio should be 0.",
             lambda t: np.isnan(t.got).any() and close(np.nan_to_num(t.got), t.want),
+        ),
+        Symptom(
+            "Your ratios are right until nothing is flagged, or nothing is really positive. Then "
+            "both should be 0.",
+            lambda t: np.shape(t.got) == (2,) and not all(map(np.any, t.inputs.values())),
+        ),
+        Symptom(
+            "Your recall is right, but your precision is not. It is the catches, out of all the "
+            "flagged cases and no others.",
+            lambda t: np.shape(t.got) == (2,) and close(t.got[1], t.want[1]),
+        ),
+        Symptom(
+            "Your precision is right, but your recall is not. It is the catches, out of all the "
+            "real positives and no others.",
+            lambda t: np.shape(t.got) == (2,) and close(t.got[0], t.want[0]),
         ),
     ),
 )
@@ -57,6 +101,10 @@ THRESHOLD_FOR_RECALL = Exercise(
             "Your threshold reaches the target, but a higher score does too.",
             lambda t: t.got.ndim == 0 and t.got in t.inputs["scores"] and t.got < t.want,
         ),
+        Symptom(
+            "You return something beside the threshold. Return just that one score.",
+            lambda t: t.got.shape == (2,) and t.want in t.got,
+        ),
     ),
 )
 
@@ -74,8 +122,30 @@ REBALANCE_SHARES = Exercise(
         Symptom(
             "The shares within each row are in the right proportions, but they do not add up to 1.",
             lambda t: (
-                t.got.any(axis=1).all()
+                (t.got.sum(axis=1) > 0).all()
                 and close(t.got * t.want[:, :1], t.want * t.got[:, :1], 1e-12)
+            ),
+        ),
+        Symptom(
+            "With one query your shares are right, but flat. The result is always a table.",
+            lambda t: len(t.want) == 1 and close(t.got, t.want[0]),
+        ),
+        Symptom(
+            "Most of your shares are NaN, which is what 0/0 gives. Do the corrected shares lose "
+            "their fractions, through `//` or in an array of integers?",
+            lambda t: _same_shape(t) and np.isnan(t.got).mean() > 0.5,
+        ),
+        Symptom(
+            "Your code is written for exactly two classes. There can be more.",
+            lambda t: t.got.shape == (len(t.want), 2) != t.want.shape,
+        ),
+        Symptom(
+            "Your rows add up to 1, but the classes are in the wrong proportions. Each share is "
+            "divided by the count of its own class, and nothing else is done to it first.",
+            lambda t: (
+                _same_shape(t)
+                and np.allclose(t.got.sum(axis=1), 1)
+                and not close(t.got, t.want, 1e-3)
             ),
         ),
     ),

@@ -37,6 +37,10 @@ def _values_in_gaps(trial: Trial) -> set[Any]:
     return {value for name in numeric for value in trial.got[name][np.isnan(trial.want[name])]}
 
 
+def _sorted_rows(columns: dict[str, Any]) -> list[str]:
+    return sorted(map(repr, zip(*(column.tolist() for column in columns.values()))))
+
+
 CLEAN_TABLE = Exercise(
     "clean_table",
     returns="a new DataFrame of the four feature columns, with every row in its place",
@@ -72,6 +76,10 @@ CLEAN_TABLE = Exercise(
             lambda t: len(t.got["skin"]) < len(t.want["skin"]),
         ),
         Symptom(
+            "The rows have been reordered, so they no longer line up with their labels.",
+            lambda t: _sorted_rows(t.got) == _sorted_rows(t.want),
+        ),
+        Symptom(
             "A measurement column holds text. A gap is the number `np.nan`, with no quotes.",
             lambda t: any(t.got[name].dtype.kind == "U" for name in t.want if name != "skin"),
         ),
@@ -93,12 +101,23 @@ CLEAN_TABLE = Exercise(
             ),
         ),
         Symptom(
+            "Some skin colours have become NaN. No fixed list can hold every spelling of every "
+            "colour, so tidy the text itself.",
+            lambda t: set(t.got["skin"][t.got["skin"] != t.want["skin"]].astype(str)) == {"nan"},
+        ),
+        Symptom(
             "The measurements are right, but `skin` is not. It should be in lower case, with no "
             "spaces at either end and nothing else changed.",
             lambda t: [name for name in t.want if not close(t.got[name], t.want[name])] == ["skin"],
         ),
     ),
 )
+
+
+def _only_unseen_rows_differ(trial: Trial) -> bool:
+    rows = zip(trial.got, trial.want, strict=True)
+    return all(close(got, want) for got, want in rows if want.any())
+
 
 ONE_HOT = Exercise(
     "one_hot",
@@ -118,6 +137,29 @@ ONE_HOT = Exercise(
             lambda t: (
                 t.got.ndim == 2 and len(t.got) == len(t.want) and t.got.shape[1] != t.want.shape[1]
             ),
+        ),
+        Symptom(
+            "The known values are right, but one that is not among the categories does not get a "
+            "row of zeros.",
+            _only_unseen_rows_differ,
+        ),
+        Symptom(
+            "The number of rows is wrong. There is one for each of `values`, repeats included.",
+            lambda t: t.got.shape[1:] == t.want.shape[1:] and len(t.got) not in (1, len(t.want)),
+        ),
+        Symptom(
+            "Your table holds numbers other than 0 and 1. A match is marked with 1, whichever "
+            "category it is.",
+            lambda t: t.got.shape == t.want.shape and t.got.max() > 1,
+        ),
+        Symptom(
+            "Some matches are never marked, so their rows stay at 0. Is every value compared "
+            "with every category, using `==`, and is a 1 kept once it is set?",
+            lambda t: t.got.shape == t.want.shape and not t.got[t.got != t.want].any(),
+        ),
+        Symptom(
+            "A row has more than one 1. Each entry compares one value with one category.",
+            lambda t: t.got.shape == t.want.shape and t.got.sum(axis=1).max() > 1,
         ),
     ),
 )
@@ -156,7 +198,7 @@ def _rarest_share(trial: Trial) -> float:
     return min(float(np.mean(scored == use)) for use in set(trial.want["use"]))
 
 
-_PIPELINE_FAULTS = (
+_BROKEN_PROMISES = (
     Symptom(
         "The result is not a flat sequence of labels. Return the predictions themselves, not a "
         "model, a score, a table or probabilities.",
@@ -193,43 +235,56 @@ _PIPELINE_FAULTS = (
         lambda t: _flips(t, "gap"),
     ),
     Symptom(
-        "One of the uses is hardly ever predicted. Is one table scaled and the other not, or is "
-        "k close to the number of rows?",
-        lambda t: _rarest_share(t) < 0.1,
-    ),
-    Symptom(
-        "Your predictions hardly react to `acid_pct`, whose numbers are far smaller than those "
-        "of `mass_g`. Is each column scaled before distances are measured, in both tables?",
-        lambda t: (
-            _ignores(t, "acid_pct") and (_flips(t, "mass_g") > 0.3 or _ignores(t, "sugar_pct"))
-        ),
-    ),
-    Symptom(
-        "Your predictions hardly react to `sugar_pct`. Is it left out, or squashed by -999s "
-        "that reach the scaler?",
-        lambda t: _ignores(t, "sugar_pct") and _flips(t, "acid_pct") > 0.6,
-    ),
-    Symptom(
-        "Your predictions hardly react to `acid_pct`. Is it left out, unscaled, or squashed by "
-        "the number that fills its gaps?",
-        lambda t: _ignores(t, "acid_pct") and _flips(t, "sugar_pct") > 0.6,
-    ),
-    Symptom(
         "Changing only the capitals or spaces in `skin` changes your prediction. Are both "
         "tables cleaned?",
         lambda t: _flips(t, "spelling"),
     ),
     Symptom(
-        "The same apple gets one prediction in `new` and another in a `later` delivery, so "
-        "something is learnt from `new`. Fill values, scales and categories must come from "
-        "`train` alone.",
+        "The same apple gets one prediction in `new` and another in a `later` delivery. Either "
+        "something is learnt from `new`, or a step is random. Fill values, scales and categories "
+        "must come from `train` alone.",
         lambda t: _flips(t, "company"),
+    ),
+)
+
+# These explain a low accuracy. They fail nobody by themselves.
+_CAUSES_OF_LOW_ACCURACY = (
+    Symptom(
+        "Your accuracy is fine on complete records, and too low once there are gaps. Does -999, or "
+        "another far-off stand-in, reach the scaler and squash the real readings?",
+        lambda t: "gap" in t.want and _accuracy(t) < PASS_MARK,
+    ),
+    Symptom(
+        "One of the uses is hardly ever predicted. Do both tables get the same columns and the "
+        "same scaling? Is the model fitted to rows of every use, with k well below their number?",
+        lambda t: _rarest_share(t) < 0.1,
+    ),
+    Symptom(
+        "Your predictions hardly react to `sugar_pct` or to `acid_pct`. Are they left out, or "
+        "drowned by a column with far larger numbers?",
+        lambda t: _ignores(t, "sugar_pct") and _ignores(t, "acid_pct"),
+    ),
+    Symptom(
+        "Your predictions hardly react to `acid_pct`, whose numbers are far smaller than those "
+        "of `mass_g`. Is it among your features, and is each column scaled by its own spread, in "
+        "both tables?",
+        lambda t: _ignores(t, "acid_pct"),
+    ),
+    Symptom(
+        "Your predictions hardly react to `sugar_pct`. Is it left out, or squashed by -999s "
+        "that reach the scaler?",
+        lambda t: _ignores(t, "sugar_pct"),
+    ),
+    Symptom(
+        "Your predictions are little better than guesses. Does each training row still have its "
+        "own label, and are the predictions in the order of `new`?",
+        lambda t: _accuracy(t) < 0.45,
     ),
 )
 
 
 def _judge_pipeline(trial: Trial) -> str | None:
-    for fault in _PIPELINE_FAULTS:
+    for fault in _BROKEN_PROMISES:
         if fault.shows(trial):
             return fault.says
     if (accuracy := _accuracy(trial)) < PASS_MARK:
@@ -243,7 +298,7 @@ PREDICT_USE = Exercise(
     call=_predict,
     shown_as="predict_use(train, new)",
     verify=_judge_pipeline,
-    symptoms=_PIPELINE_FAULTS,
+    symptoms=_BROKEN_PROMISES + _CAUSES_OF_LOW_ACCURACY,
     forbidden=(),
     hints=(
         "Start with the three measurements alone, and get that to pass. Which steps lie between "
@@ -267,5 +322,23 @@ MENDED_STUDY = Exercise(
         "parts, and is each part used?",
         "Look at which columns become features, where the test rows start, which rows the scaler "
         "learns from, and which rows the values of k compete on.",
+    ),
+    symptoms=(
+        Symptom(
+            "You return a single value. Return two things together: (k, rmse).",
+            lambda t: t.got.ndim == 0,
+        ),
+        Symptom(
+            "Your results are right but swapped. The order is (k, rmse).",
+            lambda t: close(t.got[::-1], t.want),
+        ),
+        Symptom(
+            "Your RMSE is rounded. Return the full value, and round only when you print.",
+            lambda t: any(close(t.got, np.round(t.want, places), 1e-12) for places in range(7)),
+        ),
+        Symptom(
+            "You report the mean squared error. The RMSE takes one more step.",
+            lambda t: close(t.got, [t.want[0], t.want[1] ** 2]),
+        ),
     ),
 )

@@ -90,7 +90,9 @@ growth
 #
 # NumPy writes it `a @ b`. For two pictures it measures how much their ink overlaps. Here are three
 # ways to fill a table with the dot product of every row of `A` and every row of `B`. The first is the
-# one that most of us would write.
+# one that most of us would write. The last uses `B.T`, the **transpose** of `B`: the same table with
+# its rows turned into columns. It is needed because `@` pairs the rows on its left with the *columns*
+# on its right.
 
 
 # %%
@@ -151,7 +153,7 @@ plots.show(fig, "Bars of running time for two loops, one loop and no loop, label
 
 # %% [markdown] tags=["practice"]
 # **Practice 2.** `tens` holds 3 numbers and `units` holds 4. What is the shape of
-# `tens[:, None] + units`? Pick an answer, run the next cell, then open your choice.
+# `tens[:, None] + units`?
 #
 # <details><summary>A. (3, 4)</summary>Right. The column is repeated across and the row is repeated down, so every pair meets once.</details>
 # <details><summary>B. (4, 3)</summary>Not quite. The array that was made into a column runs down the table, and that one has 3 numbers.</details>
@@ -166,7 +168,7 @@ tens[:, None] + units
 
 # %% [markdown] tags=["practice"]
 # **Practice 3.** Two points on a line lie at 100,000,000.1 and 100,000,000, so their squared distance
-# is 0.01. What does $a^2 - 2ab + b^2$ give? Pick an answer, run the next cell, then open your choice.
+# is 0.01. What does $a^2 - 2ab + b^2$ give?
 #
 # <details><summary>A. 0.01, to many decimal places</summary>Not quite. Subtracting first would be close. But each square here has 17 digits before the point, so the decimals are lost.</details>
 # <details><summary>B. Something inexact, but never negative</summary>Not quite. A true square is never negative, but this is a difference of rounded numbers, and rounding can go either way.</details>
@@ -190,7 +192,7 @@ self_squares = 2 * (np.square(faint).sum(axis=1) - overlaps_no_loop(faint, faint
 
 fig, ax = plt.subplots(figsize=(6.4, 3))
 ax.hist(self_squares * 1e14, bins=41)
-ax.axvspan(ax.get_xlim()[0], -0.2, color=plots.COLOURS[4], alpha=0.15, label="no square root")
+ax.axvspan(ax.get_xlim()[0], -0.2, color=plots.COLOURS[4], alpha=0.15, label="negative: no root")
 ax.set(xlabel="squared distance from a row to itself (× 10⁻¹⁴)", ylabel="rows", xmargin=0)
 ax.legend()
 plots.show(fig, "A histogram of tiny squared self-distances, spread on both sides of zero.")
@@ -200,9 +202,9 @@ plots.show(fig, "A histogram of tiny squared self-distances, spread on both side
 # away from themselves, so an exact match no longer looks exact. Rows in the shaded part fare worse:
 # the square root of a negative number is `nan`, "not a number".
 #
-# The cure for `nan` is to raise negative squares to 0 before taking the root. `np.maximum(values, 0)`
-# does that, entry by entry. It cannot bring lost digits back, so when data lie far from the origin,
-# centre them first or subtract directly.
+# The cure for `nan` is to replace negative squares with 0 before taking the root.
+# `np.maximum(values, 0)` does that, entry by entry. It cannot bring lost digits back, so when data lie
+# far from the origin, centre them first or subtract directly.
 #
 # ### Exercise 1: Every distance (4 points)
 #
@@ -276,7 +278,8 @@ print(f"partition of the same values:  {milliseconds(np.partition, many, 4):.1f}
 
 # %% [markdown]
 # Each dot is one value. In the middle panel the 400 smallest have all moved left of the line, but
-# each side is still largely jumbled. Not tidying up is what saves the time.
+# most values are still out of order. (NumPy may happen to sort a stretch near the line. You cannot
+# count on that.) Not tidying up is what saves the time.
 #
 # It is tempting to call `np.argpartition`, which gives positions in place of values, and keep the
 # first $k$. That breaks two rules from lesson 1. The neighbours may not come nearest first. And when
@@ -357,7 +360,7 @@ train.y[neighbour_rows[[0, 36, 51]]]
 
 # %% [markdown] tags=["practice"]
 # **Practice 4.** Three counters start at 0, and the neighbours' labels are 2, 0, 2, 2. What is in
-# `counters` after `counters[[2, 0, 2, 2]] += 1`? Pick an answer, run the next cell, then open your choice.
+# `counters` after `counters[[2, 0, 2, 2]] += 1`?
 #
 # <details><summary>A. [1, 0, 3]</summary>Not quite. A loop would give that. NumPy reads all four old values first, adds 1 to each, and only then writes them back.</details>
 # <details><summary>B. [1, 0, 1]</summary>Right. Counter 2 is set to 0 + 1 three times over, so repeated votes count once, with no warning.</details>
@@ -371,7 +374,8 @@ counters
 # %% [markdown]
 # A safer way is to turn the question round. There are many queries and few classes, so take one class
 # at a time and ask the whole table about it. Comparing an array with a number gives True or False
-# for every entry, and in a sum True counts as 1. If you must keep a loop, keep the short one.
+# for every entry, and in a sum True counts as 1. If you must keep a loop, keep the short one. Start
+# from `np.zeros((rows, columns))`, and `table[:, c] = values` fills the whole of column `c` at once.
 #
 # ### Exercise 3: Count the votes (3 points)
 #
@@ -411,7 +415,7 @@ __import__("autograde_tests").score("tally_votes", tally_votes)
 
 # %% [markdown] tags=["practice"]
 # **Practice 5.** You have 20,000 queries and 100,000 training rows, with 64 features each. Together
-# they take 61 MB. How large is the table of distances? Pick an answer, run the next cell, then open your choice.
+# they take 61 MB. How large is the table of distances?
 #
 # <details><summary>A. About 60 MB</summary>Not quite. The data grow with m + n, but the table has an entry for every pair, so it grows with m × n.</details>
 # <details><summary>B. About 16 GB</summary>Right. Two billion distances at 8 bytes each, which would fill the memory of many laptops.</details>
@@ -449,7 +453,8 @@ plots.show(fig, "A table cut into three horizontal bands. Only the middle one is
 #
 # Write `search_in_chunks(search, queries, chunk_size)`. Here `search` is a **function**, which you
 # call as `search(chunk)`. It takes a table of one or more queries and returns a table with one row of
-# results for each. Return what `search(queries)` would, with the rows in the same order, but:
+# results for each, which need not be as wide as the queries. Return what `search(queries)` would,
+# with the rows in the same order, but:
 #
 # - never give `search` more than `chunk_size` queries at a time, and never an empty chunk;
 # - call it as few times as that allows.
@@ -530,7 +535,8 @@ plots.show(fig, "Points grouped in 16 boxes. A small circle round the query touc
 
 # %% [markdown]
 # The circle round the star holds its five nearest rows. Only the shaded boxes touch the circle, so no
-# other box can hold a neighbour. The answer is still exact.
+# other box can hold a neighbour. (Each box is shrunk to fit its rows, which leaves gaps between them.)
+# The answer is still exact.
 #
 # Does this work with more features? A tree counts the distances that it measures, so we can ask it.
 
@@ -624,7 +630,7 @@ plots.show(fig, "Six misread digits, each above the training picture that is nea
 
 # %% [markdown] tags=["practice"]
 # **Practice 6.** We slide every test picture 2 pixels to the right, and leave the training pictures
-# alone. The accuracy was 0.983. What is it now? Pick an answer, run the next cell, then open your choice.
+# alone. The accuracy was 0.983. What is it now?
 #
 # <details><summary>A. Still above 0.9</summary>Not quite. You would still know most of the shapes, but the distance compares each pixel only with the pixel in the same place.</details>
 # <details><summary>B. About 0.6</summary>Not quite. A single pixel already brings it down that far. Two is a quarter of the picture's width.</details>
@@ -708,7 +714,7 @@ widgets.live(
 # - One matrix product gives every distance, but rounding can make squares negative and spoil exact
 #   matches.
 # - A partition finds the cut-off without a full sort. A stable sort of the shortlist keeps the tie rule.
-# - Chunks give nearly the speed of no loop in a fixed amount of memory.
+# - Chunks put a limit on memory, and still hand NumPy many queries at a time.
 # - Trees are exact, and help with few features. Approximate search trades a few misses for much less
 #   work.
 # - No speed-up mends a distance that measures the wrong thing.

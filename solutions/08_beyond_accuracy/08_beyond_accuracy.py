@@ -175,7 +175,7 @@ __import__("autograde_tests").score("confusion_counts", confusion_counts)
 
 # %% [markdown] tags=["practice"]
 # **Practice 2.** Look at the kNN's confusion matrix again. What are its precision and recall for
-# malignant lumps? Pick an answer, run the next cell, then open your choice.
+# malignant lumps?
 #
 # <details><summary>A. Precision 1.00, recall 0.25</summary>Right. All 5 alarms are real, but they cover only 5 of the 20 cancers.</details>
 # <details><summary>B. Precision 0.25, recall 1.00</summary>Not quite. These are swapped. The 15 misses count against recall, which is about the real cases.</details>
@@ -242,7 +242,7 @@ __import__("autograde_tests").score("precision_recall", precision_recall)
 
 # %% [markdown] tags=["practice"]
 # **Practice 3.** We lower the threshold from 0.5 to the **prevalence**, the share of all rows that
-# are malignant: 20/377, or 0.053. What happens? Pick an answer, run the next cell, then open your choice.
+# are malignant: 20/377, or 0.053. What happens?
 #
 # <details><summary>A. Precision and recall both rise</summary>Not quite. Precision is already 1, and the newly flagged rows include some benign ones.</details>
 # <details><summary>B. Recall rises and precision falls</summary>Right. Recall goes from 0.25 to 0.95, and precision from 1.00 to 0.76. We catch 14 more cancers for 6 false alarms.</details>
@@ -286,11 +286,12 @@ plots.show(fig, "As the threshold rises, precision climbs quickly to 1 and recal
 # %% [markdown]
 # Going right, the model grows more cautious: recall falls and precision climbs. The curves move in
 # steps, because nothing changes until the threshold passes some row's score. So the scores themselves
-# are the only thresholds worth trying.
+# are the only thresholds worth trying. The prevalence was only a first try: on these rows, 0.12 catches
+# just as many cancers, with no false alarm.
 #
-# Which is best? The data cannot say, because that depends on what a miss and a false alarm cost. A
-# clinic might decide: "we must catch at least 90% of cancers, with as few false alarms as that
-# allows." That asks for the highest threshold whose recall is still 0.9 or more.
+# Is the last cancer worth flagging everybody for? The data cannot say, because that depends on what a
+# miss and a false alarm cost. A clinic might decide: "we must catch at least 90% of cancers, and flag
+# as few lumps as that allows." That asks for the highest threshold whose recall is still 0.9 or more.
 #
 # ### Exercise 3: Meet a recall target (4 points)
 #
@@ -304,6 +305,9 @@ plots.show(fig, "As the threshold rises, precision climbs quickly to 1 and recal
 #
 # Take `actual = [1, 0, 1, 1]` and `scores = [0.2, 0.7, 0.9, 0.6]`. Thresholds of 0.9, 0.7, 0.6 and 0.2
 # give recalls of 1/3, 1/3, 2/3 and 1. So for a target of 0.5, the result is 0.6.
+#
+# Two tools: `scores[actual == 1]` picks out the scores of the positive cases, and
+# `sorted(values, reverse=True)` lists values from the highest down.
 
 
 # %% nbgrader={"grade": false, "grade_id": "threshold_for_recall", "locked": false, "schema_version": 3, "solution": true, "task": false}
@@ -369,7 +373,7 @@ species, species_counts = np.unique(train.y, return_counts=True)
 print(dict(zip(species.tolist(), species_counts.tolist())))
 
 # %% [markdown] tags=["practice"]
-# **Practice 4.** With $k = 25$, how many of the 27 test Chinstraps are recognised? Pick an answer, run the next cell, then open your choice.
+# **Practice 4.** With $k = 25$, how many of the 27 test Chinstraps are recognised?
 #
 # <details><summary>A. Nearly all</summary>Not quite. They do form a cluster of their own, but 25 neighbours reach far outside it.</details>
 # <details><summary>B. About half</summary>Not quite. Even in the middle of the Chinstraps, at least 15 of the 25 votes must go to other species.</details>
@@ -383,7 +387,7 @@ print(metrics.classification_report(test.y, plain_guesses, zero_division=0))
 # %% [markdown]
 # The report treats each species in turn as the positive class. Its "support" is the number of true
 # cases, and its "f1-score" is $2PR/(P + R)$, a blend of precision $P$ and recall $R$ that is high only
-# when both are.
+# when both are. The last two lines average over the species: equally ("macro"), or by their support.
 #
 # The vote is unfair: a common class fills the neighbourhood just by being common. The remedy is to
 # divide each class's share $s_c$ by its number of training rows $n_c$, and then scale the results so
@@ -414,7 +418,7 @@ print(metrics.classification_report(test.y, plain_guesses, zero_division=0))
 # `[[0.25, 0.75], [1, 0]]`.
 #
 # Mind the shapes. NumPy lines up a flat array with the *columns* of a table. To line up one number
-# with each *row*, make it a column first, with `[:, None]`.
+# with each *row*, make it a column first, with `[:, None]`, which turns shape (m,) into (m, 1).
 
 
 # %% nbgrader={"grade": false, "grade_id": "rebalance_shares", "locked": false, "schema_version": 3, "solution": true, "task": false}
@@ -490,13 +494,14 @@ bayes_error = norm.cdf(-1)  # The share of a bell that lies more than 1 to the l
 print(f"shaded area: {bayes_error:.3f}")
 
 # %% [markdown]
-# The best possible rule picks whichever curve is higher, so it cuts at 0. It is still wrong on the
-# shaded cases, which fall on the other class's side. Their share, 0.159 here, is the **Bayes error**.
-# No classifier that uses this feature can do better on average.
+# A curve is high where its class is common, and the area under a stretch of it is a share of all the
+# cases. The best possible rule picks whichever curve is higher, so it cuts at 0. It is still wrong on
+# the shaded cases, which fall on the other class's side. Their share, 0.159 here, is the
+# **Bayes error**. No classifier that uses this feature can do better on average.
 
 # %% [markdown] tags=["practice"]
 # **Practice 5.** We give 1-NN more and more training rows from this world, up to 3,000. Where does its
-# error on new rows end up? Pick an answer, run the next cell, then open your choice.
+# error on new rows end up?
 #
 # <details><summary>A. Near 0</summary>Not quite. Its error on its own training rows is 0, but on new rows nothing beats the Bayes error.</details>
 # <details><summary>B. Near 0.16, the Bayes error</summary>Not quite. That needs the likelier class every time, and a single neighbour sometimes belongs to the less likely one.</details>

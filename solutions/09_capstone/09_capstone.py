@@ -2,9 +2,9 @@
 # # Lesson 9: Capstone
 #
 # Until now, somebody tidied the data before you saw it. Today nobody has. A packhouse sorts apples
-# for cider, cooking or eating, and wants a model to do the sorting. You get its register as it was
-# typed, and your pipeline will be marked on apples that you never see. Then you change seats and
-# review a study whose result is too good to be true.
+# for cider, cooking or eating, and wants a model to do the sorting. You get its register (its table of
+# past apples) as it was typed, and your pipeline will be marked on apples that you never see. Then you
+# change seats and review a study whose result is too good to be true.
 #
 # **You will learn** to
 #
@@ -80,7 +80,7 @@ apples.describe().round(2)
 # a failed reading.
 
 # %%
-has_acid = apples.dropna()
+has_acid = apples.dropna()  # only the rows with no blank
 
 
 def draw_stand_in(ax, stand_in):
@@ -166,7 +166,8 @@ plots.show(ax, "Adding price or id keeps cross-validation high but ruins accurac
 # ## 2. Clean the table
 #
 # Here is the pandas that you need, on a small table of weather. Each method returns a **new** table
-# or column and leaves the old one as it was.
+# or column and leaves the old one as it was. Assigning to a column, on the other hand, changes the
+# table itself, so do that only to a copy of your own.
 
 # %%
 weather = pd.DataFrame({"day": [1, 2, 3], "sky": ["sun", "rain", "sun"], "wind": [4, 77, 9]})
@@ -323,7 +324,7 @@ pd.Series(called_cooking, name="share predicted as cooking").round(2)
 # %% [markdown]
 # A scikit-learn pipeline prevents this. Its `fit` teaches each step in turn from the training rows,
 # and its `predict` only applies what they learnt. One step that you can put in it is
-# `SimpleImputer`, which fills gaps. Here it learns a median of 4 and uses it on other rows:
+# `SimpleImputer`, which fills gaps (NaN, but not -999). Here it learns a median of 4 and uses it on other rows:
 
 # %%
 imputer = SimpleImputer(strategy="median").fit([[3], [4], [50]])
@@ -340,7 +341,7 @@ ax = plots.validation_curve(ks, sweep.scores, log_x=True)
 plots.show(ax, "Validation accuracy is flat and high for small k, and falls for very large k.")
 
 # %% [markdown]
-# The curve is flat from 1 to 51, and falls only when k is well beyond the size of a class. Here the
+# The curve is almost flat up to about 100, and falls only when k is well beyond the size of a class. Here the
 # choice of k is worth a point or two of accuracy, while one leaking column cost more than thirty.
 #
 # ### Exercise 3: Sort apples that you have never seen (6 points)
@@ -357,12 +358,14 @@ plots.show(ax, "Validation accuracy is flat and high for small k, and falls for 
 #    have other names for the uses.
 # 3. Changing only an apple's `apple_id` or `price_pence` never changes its prediction.
 # 4. Nor does writing -999 for a blank, or changing the capitals or end spaces of `skin`.
-# 5. Nor do the other rows of `new`, which may include a skin colour that `train` lacks.
+# 5. Nor do the other rows of `new`, which may include a skin colour that `train` lacks. Nor does
+#    chance: if a step is random, fix its `random_state`.
 #
 # `check` tries three registers and deliveries, and the marking uses fresh ones from the same
 # program. Choose k beforehand and type it in, so that your function stays quick. Keep it at 25 or
 # below, since the next figure tries a register of only 30 apples.
 #
+# Take the labels from `train["use"]`, since `clean_table` leaves that column out.
 # You need not use `skin`. If you do, `column.to_numpy()` gives a column as an array, and
 # `np.hstack([A, B])` sets two blocks of columns side by side.
 
@@ -683,8 +686,6 @@ plots.show(fig, "Penguin regions: wavy for kNN, straight-edged for k-means, boxe
 #   the job of k.
 
 # %%
-from sklearn.neighbors import KNeighborsRegressor
-
 wave_rng = np.random.default_rng(3)
 wave_x = wave_rng.uniform(0, 10, (60, 1))
 wave_y = np.sin(wave_x[:, 0]) + wave_rng.normal(0, 0.35, 60)
@@ -692,16 +693,20 @@ wave_grid = np.linspace(0, 10, 300)[:, None]
 
 
 def draw_smoothers(axes, k, h):
-    kernel = KNeighborsRegressor(60, weights=lambda d: np.exp(-(d**2) / (2 * h**2)))
-    smoothers = {f"kNN, k = {k}": KNNRegressor(k), f"Gaussian kernel, h = {h}": kernel}
-    truth, errors = np.sin(wave_grid[:, 0]), []
-    for ax, (title, smoother) in zip(axes, smoothers.items()):
-        curve = smoother.fit(wave_x, wave_y).predict(wave_grid)
-        errors.append(root_mean_squared_error(truth, curve))
+    weights = np.exp(-((wave_grid - wave_x.T) ** 2) / (2 * h**2))  # a row for each query
+    curves = {
+        f"kNN, k = {k}": KNNRegressor(k).fit(wave_x, wave_y).predict(wave_grid),
+        f"Gaussian kernel, h = {h}": weights @ wave_y / weights.sum(axis=1),
+    }
+    truth = np.sin(wave_grid[:, 0])
+    for ax, (title, curve) in zip(axes, curves.items()):
         ax.plot(wave_x, wave_y, ".", color="grey")
         ax.plot(wave_grid, truth, "--", color=plots.INK, lw=1)
         ax.plot(wave_grid, curve, lw=2)
-        ax.set(title=title, xlabel="feature (synthetic)", ylabel="target (synthetic)")
+        ax.set_title(title, y=1)
+        ax.set(xlabel="feature (synthetic)", xticks=[0, 5, 10], yticks=[-1, 0, 1])
+    axes[0].set_ylabel("target (synthetic)")
+    errors = [root_mean_squared_error(truth, curve) for curve in curves.values()]
     return f"RMSE from the true curve: kNN {errors[0]:.2f}, kernel {errors[1]:.2f}."
 
 

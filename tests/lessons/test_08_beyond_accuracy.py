@@ -106,3 +106,8 @@ def test_experiment_a_rarer_disease_is_never_flagged_yet_accuracy_rises(ran):
 
 def test_experiment_a_better_feature_helps_more_than_more_rows(ran):
     assert norm.cdf(-2) < ran.simulated_error(1000, 1, gap=4) < 2 * norm.cdf(-2) < 0.05
+
+
+def test_a_threshold_a_little_above_the_prevalence_catches_as_many_with_no_false_alarm(ran):
+    at_prevalence, higher = ran.risk >= ran.prevalence, ran.risk >= 0.12
+    assert (higher == (at_prevalence & ran.is_malignant)).all()

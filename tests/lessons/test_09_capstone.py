@@ -84,7 +84,7 @@ def test_a_lorry_must_not_scale_itself(ran):
 
 def test_k_hardly_matters_until_it_is_huge(ran):
     means = ran.sweep.scores.mean(axis=1)
-    assert np.ptp(means[ran.sweep.ks <= 51]) < 0.02
+    assert np.ptp(means[ran.sweep.ks <= 101]) < 0.02
     assert means[ran.sweep.ks <= 101].min() > 0.97 > 0.9 > means[ran.sweep.ks > 101].max()
 
 
