@@ -72,10 +72,13 @@ class _Watcher:
         self.delegated_to = ""
         self.called: set[str] = set()
         self.read: set[str] = set()
+        self._harmless: set[str] = set()  # Modules that are neither the student's nor forbidden.
         self._lines = 0
         self._deadline = 0.0
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        if frame.f_globals.get("__name__") in self._harmless:  # pandas makes thousands of calls.
+            return None
         module = _module(frame)
         if _is_students(module):
             self.called.add(frame.f_code.co_qualname.partition(".")[0])
@@ -84,7 +87,9 @@ class _Watcher:
                 if hasattr(type(value), "shape") and getattr(value, "shape", None):
                     self.read.add(name)
             return self.on_line
-        if not self.delegated_to and module.startswith(self.forbidden):
+        if self.delegated_to or not module.startswith(self.forbidden):
+            self._harmless.add(module)
+        else:
             callers = (_module(caller) for caller, _ in traceback.walk_stack(frame))
             if not any("importlib" in caller for caller in callers):  # Importing is not using.
                 self.delegated_to = module.partition(".")[0]

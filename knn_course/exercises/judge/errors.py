@@ -34,6 +34,14 @@ _EXPLANATIONS = {
     r"'(list|tuple)' object has no attribute|list indices must be|for .*: 'list' and": (
         "A plain list is used as if it were a NumPy array."
     ),
+    r"can only concatenate list": "`+` joins one list to another. It does not add a number to each "
+    "item, as it does for an array.",
+    r"can't multiply sequence by non-int": "A list or a string is multiplied as if it were a NumPy "
+    "array.",
+    r"array split does not result in an equal division": "`np.split` makes equal parts only, and "
+    "this input does not divide evenly.",
+    r"return arrays must be of ArrayType": "A NumPy function such as `np.sqrt` is given one "
+    "argument too many. Is a bracket in the wrong place?",
     r"only integer scalar arrays": "An array is given where one whole number is needed. A list or "
     "a string cannot be indexed by an array, and `range` takes a length.",
     r"string indices must be": "A string is indexed as if it were an array or a dictionary.",
@@ -46,7 +54,7 @@ _EXPLANATIONS = {
     r"^AttributeError: module '([\w.]+)' has no attribute '(\w+)'": r"`\1` has no `\2`. Is that "
     "name misspelt, or does it belong somewhere else?",
     r"unary -: '(numpy\.)?str|not contain a loop.*(U\d|StrDType)": "This line does arithmetic on "
-    "text. Is it given labels where it needs numbers?",
+    "text. Is a label, or the name of a mode, used where a number is needed?",
     r"only integers, slices": "An array is indexed with something that is not a position, such as "
     "a label or a float.",
     r"(\w+)\(\) (takes \d|takes from|missing \d|got an unexpected|got multiple)": r"`\1` is called "
@@ -71,10 +79,14 @@ _EXPLANATIONS = {
     r"^AxisError": "This line asks for an axis that the array does not have. Print its `.shape`.",
     r"too many indices for array|invalid index to scalar": "This line indexes a value along more "
     "axes than it has. Print its `.shape`.",
+    r"kth\(=.*out of bounds": "A partition is asked for a position past the end of the array. "
+    "Positions start at 0: what happens when every row is wanted?",
     r"out of bounds|index out of range": "This line asks for a position past the end of the "
     "array. Positions run from 0 to the length minus 1.",
     r"^NotFittedError|has not been fitted": "A model is asked to predict or transform before it "
     "has been fitted.",
+    r"not found in axis": "This line drops something that is not there. Without `columns=`, "
+    "`drop` looks among the rows.",
     r"^KeyError: \(": "Single square brackets take one name. Several columns need a list.",
     r"^KeyError: np\.\w+\((.{1,60})\)$": r"This line looks up \1, and there is no such key. Does a "
     "dictionary need a starting value for it?",
@@ -82,9 +94,15 @@ _EXPLANATIONS = {
     r"^KeyError": "This line looks up a key or a column that is not there.",
     r"'Series' object has no attribute '(lower|upper|strip|title|split)'": r"`.\1` works on one "
     "string. For a whole column of them, go through `.str`.",
+    r"math domain error|expected a nonnegative input": "This line takes the root of a negative "
+    "number. Is a sign wrong, or has rounding left a 0 just below 0?",
+    r"not supported between instances of .*'str'|Invalid comparison between": "This line compares "
+    "text with a number. Does it run over a column of words?",
+    r"n_neighbors <= n_samples_fit": "A model is asked for more neighbours than it has rows.",
     r"could not convert string to float": "Text reaches a step that needs numbers.",
     r"Input .*contains NaN|X contains NaN": "Missing values reach a step that cannot take them.",
-    r"Found array with 0 sample|zero-size array|of an empty sequence|argument is empty": (
+    r"Found array with 0 sample|zero-size array|of an empty sequence|argument is empty|"
+    r"need at least one array": (
         "This line is left with nothing to work on: an array or a list is empty."
     ),
     r"Expected 2D array": "This step needs a table of rows, even for one row, but got a 1-D array.",

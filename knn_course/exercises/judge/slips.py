@@ -171,6 +171,8 @@ def general_slip(trials: list[Trial], subject: str) -> str | None:
     enough = len(results) > 1 and max(len(values), len(results)) >= ENOUGH_VALUES
     # On a square table, a result along the wrong axis looks like any other wrong result.
     misshapen = not always(trials, lambda t: t.got.shape == t.want.shape)
+    # Where each right result holds one item, "the first item" is all of it, and says nothing.
+    enough &= not always(trials, lambda t: close(t.got.squeeze(), t.want.squeeze(), 1e-12))
     relations = (_VALUES if enough else {}) | (_AXES if misshapen else {}) | _FORM
     says = next((says for says, holds in relations.items() if always(trials, holds)), None)
     says = says or (_constant_gap(trials) if enough else None)
