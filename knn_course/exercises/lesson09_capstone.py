@@ -267,7 +267,7 @@ _CAUSES_OF_LOW_ACCURACY = (
     Symptom(
         "Your predictions hardly react to `acid_pct`, whose numbers are far smaller than those "
         "of `mass_g`. Is it among your features, and is each column scaled by its own spread, in "
-        "both tables?",
+        "both tables? A k above 25 can blur it too.",
         lambda t: _ignores(t, "acid_pct"),
     ),
     Symptom(

@@ -78,6 +78,8 @@ class Grading:
         if not self._found[0]:
             causes = "".join(f"\n  {s.file}: {s.cause}" for s in self._skipped[:10])
             raise CourseError(f"There is no submission of {self.lesson.name} to grade.{causes}")
+        if not any(wanted(work.student_id) for work in self._found[0]):
+            raise CourseError(f"No such student has handed in {self.lesson.name}.")
         tasks = {
             work.student_id: Task(
                 work.path, self._folder("autograded", work.student_id), self._key(work)
@@ -109,7 +111,7 @@ class Grading:
             sheet.enter(submissions, results)
             others = set(filter(self._is_moodle_participant, sheet.students))
             found = standings(sheet, deadline, submissions, results, others)
-            strangers = deadline.extended.keys() - sheet.students.keys()
+            strangers = deadline.extended.keys() - set(map(str.casefold, sheet.students))
             gradebook.db.commit()
         warnings = [
             f"{name} has an extension but is not in the gradebook." for name in sorted(strangers)

@@ -78,6 +78,8 @@ class Lesson:
         ]
         if untested := [name for name in names if f"test_{name}" not in self.graded]:
             raise CourseError(f"{self.source} has no cell with the grade_id test_{untested[0]}.")
+        if whole := [name for name in names if "BEGIN SOLUTION" not in self.graded[name].source]:
+            raise CourseError(f"In {self.source}, {whole[0]} has no `### BEGIN SOLUTION` line.")
         return {name: float(grading_of(self.graded[f"test_{name}"])["points"]) for name in names}
 
     @cached_property

@@ -36,8 +36,12 @@ def _take_over(converter: Any, action: Callable[[Any, Course, Lesson], list[str]
             stock_start(self)
             return
         try:
-            course, pattern = Course(self.coursedir, self.config), self.coursedir.assignment_id
-            lessons = [x for name, x in course.lessons.items() if fnmatchcase(name, pattern)]
+            course = Course(self.coursedir, self.config)
+            # No spelling may slip through to the stock step, which would release the source.
+            pattern = Path(self.coursedir.assignment_id).name.lower()
+            lessons = [
+                x for name, x in course.lessons.items() if fnmatchcase(name.lower(), pattern)
+            ]
             for lesson in lessons:
                 for line in action(self, course, lesson):
                     self.log.info("%s", line)

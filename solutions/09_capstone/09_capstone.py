@@ -363,7 +363,8 @@ plots.show(ax, "Validation accuracy is flat and high for small k, and falls for 
 #
 # `check` tries three registers and deliveries, and the marking uses fresh ones from the same
 # program. Choose k beforehand and type it in, so that your function stays quick. Keep it at 25 or
-# below, since the next figure tries a register of only 30 apples.
+# below: the next figure tries a register of only 30 apples, and the curve above is for the three
+# measurements alone, so it promises nothing about a large k once you add `skin`.
 #
 # Take the labels from `train["use"]`, since `clean_table` leaves that column out.
 # You need not use `skin`. If you do, `column.to_numpy()` gives a column as an array, and

@@ -7,7 +7,7 @@ import pytest
 
 from knn_course.instructor.lesson import grade_id
 from tests.courses import ScratchCourse
-from tools.synthetic import as_bytes, cell_named
+from tools.synthetic import as_bytes, cell_named, model_answers
 
 DISTANCES = "def euclidean_distances(X, x):\n    return np.sqrt(((X - x) ** 2).sum(axis=1))"
 SQUARES = "def euclidean_distances(X, x):\n    return ((X - x) ** 2).sum(axis=1)"
@@ -134,6 +134,25 @@ HARMLESS = {
         )
     ],
     "points edited": [inflate_points],
+    "lambdas in a table": [
+        above("STEPS = {}\nSTEPS['root'] = lambda squares: squares**0.5"),
+        answer("def euclidean_distances(X, x):\n    return STEPS['root'](((X - x) ** 2).sum(1))"),
+    ],
+    "a decorator fills a table": [
+        above("def into(table):\n    return table.append\nSTEPS = []"),
+        above("@into(STEPS)\ndef root(squares):\n    return squares**0.5"),
+        answer("def euclidean_distances(X, x):\n    return STEPS[0](((X - x) ** 2).sum(1))"),
+    ],
+    "counts its calls": [
+        above("calls = 0"),
+        answer(DISTANCES.replace("    return", "    global calls\n    calls += 1\n    return")),
+    ],
+    "imports what only Colab has": [
+        above("import seaborn as sns, statistics\nfrom google.colab import drive"),
+        vote("sns.histplot(labels); return min(statistics.multimode(labels))"),
+    ],
+    "a misplaced line below it": [answer(f"{DISTANCES}\n  print(euclidean_distances)")],
+    "checks something else too": [at_end('check("euclidean_distances", max)')],
 }
 
 # Each of these keeps every point, with this in its note.
@@ -142,9 +161,9 @@ REPAIRED = {
     "test copied": ("Copied", [copy(f"test_{FIRST}")]),
     "metadata stripped": ("without its metadata", [strip_metadata]),
     "metadata junk": ("without its metadata", [junk_metadata]),
-    "test deleted": ("Deleted", [delete(f"test_{FIRST}")]),
+    "test deleted": ("Missing", [delete(f"test_{FIRST}")]),
     "test edited": ("Edited", [answer("pass", f"test_{FIRST}")]),
-    "setup deleted": ("Deleted", [delete("setup")]),
+    "setup deleted": ("Missing", [delete("setup")]),
     "new cell above stub": ("outside its answer cell", [answer(STUB), above(DISTANCES)]),
     "new cell at the end": ("outside its answer cell", [answer(STUB), at_end(DISTANCES)]),
     "answer in test cell": ("outside", [answer(STUB), answer(DISTANCES, f"test_{FIRST}")]),
@@ -155,7 +174,7 @@ REPAIRED = {
         [answer(STUB), at_end(f"Mine:\n```python\n{DISTANCES}\n```", "markdown")],
     ),
     "cells reversed": ("moved", [lambda notebook: notebook["cells"].reverse()]),
-    "one big cell": ("Deleted", [merge_all]),
+    "one big cell": ("Missing", [merge_all]),
     "builtin shadowed": (
         "set aside",
         [above(f"import math\n{HELPER}"), above("sum = 0"), answer(WITH_HELPER)],
@@ -163,6 +182,15 @@ REPAIRED = {
     "right, but as a list that the next answer cannot index": (
         "with the course's euclidean_distances",
         [answer(f"{DISTANCES}.tolist()")],
+    ),
+    "above the stub in its cell": ("set aside", [answer(f"{DISTANCES}\n{STUB}")]),
+    "below the placeholder": ("leftover", [answer(STUB + DISTANCES.partition(":")[2])]),
+    "under another name": (
+        "mine was graded as euclidean_distances",
+        [
+            answer(DISTANCES.replace(FIRST, "mine")),
+            answer(f'check("{FIRST}", mine)', f"test_{FIRST}"),
+        ],
     ),
     "numpy shadowed": ("set aside", [above("np = 5")]),
 }
@@ -256,6 +284,28 @@ def test_a_fault_costs_only_its_exercise(graded, student):
 
 def test_a_hang_costs_only_the_kinds_of_case_it_happens_on(graded):
     assert 0 < float(graded.grades()["hangs on strings"][VOTE]) < graded.lesson.exercises[VOTE]
+
+
+def test_classes_keep_their_additions_and_the_lessons_own_imports(tmp_path):
+    course = ScratchCourse(tmp_path, ["02_penguins"])
+    models = model_answers(course.lesson)
+    winners = "\n    def winners(self, X):\n        return self.predict_proba(X).argmax(axis=1)"
+    mine = """class MyKNN(KNNVoter):
+    def predict(self, X):
+        assert self.n_classes_ == len(self.classes_)
+        return self.classes_[self.winners(X)]
+MyKNN.score = lambda self, X, y: np.mean(self.predict(X) == np.asarray(y))"""
+    counting = "self.y_ = y\n        self.n_classes_ = len(set(y))"
+    additions = course.solved(
+        KNNMemory=models["KNNMemory"].replace("self.y_ = y", counting),
+        KNNVoter=models["KNNVoter"].replace("1 / distances", "distances") + winners,
+        MyKNN=mine,
+    )
+    above("from sklearn.neighbors import KDTree", "KNNVoter")(shadowed := course.solved())
+    course.submit("additions", additions)
+    course.submit("shadowed", shadowed)
+    lost = {student: course.lost(row) for student, row in course.grade().items()}
+    assert lost == {"additions": {"KNNVoter"}, "shadowed": set()}
 
 
 def test_a_lesson_is_known_whatever_its_file_is_called(graded):

@@ -132,3 +132,5 @@ def test_export_fills_known_scores_and_leaves_the_rest_blank(graded, tmp_path, c
     scores = [row[-1] for row in csv.reader((tmp_path / "out.csv").read_text().splitlines())]
     assert scores[1:] == [f"{graded.lesson.code_points:g}", "", "", ""]
     assert "needs marking" in capsys.readouterr().out
+    with pytest.raises(SystemExit, match="not an earlier export"):
+        graded.command("export", "1", "--into", tmp_path / "in.csv", "--to", "gradebook.db")

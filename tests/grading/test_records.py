@@ -108,6 +108,26 @@ def test_changed_tests_regrade_and_a_rebuild_keeps_the_marks(course, capsys):
     assert float(course.grade()["a"]["score"]) == Lesson(course.root, course.lesson.name).points - 2
 
 
+def test_a_mark_above_a_lowered_maximum_has_to_be_given_again(course):
+    course.submit("a", with_prose(course))
+    course.grade()
+    mark_all(course, "a")
+    edit(course.lesson.source, '"points": 2,', '"points": 1,')
+    row = course.grade()["a"]
+    assert (row["status"], row["score"]) == ("needs_marking", "") and "now worth 1" in row["note"]
+
+
+def test_a_lesson_named_as_a_shell_completes_it_releases_no_source(course):
+    course.shell("nbgrader", "generate_assignment", f"{course.lesson.name}/", "--force")
+    assert list(course.lesson.released.parent.iterdir()) == [course.lesson.released]
+
+
+def test_a_misspelt_solution_marker_stops_the_build(course):
+    edit(course.lesson.source, "BEGIN SOLUTION", "BEGIN SOLUTON")
+    with pytest.raises(SystemExit, match="has no `### BEGIN SOLUTION` line"):
+        course.command("build")
+
+
 def test_build_refuses_to_overwrite_an_edited_instructor_notebook(course):
     course.command("build")
     edit(course.lesson.source.with_suffix(".ipynb"), "## Recap", "## My own words")
@@ -117,7 +137,7 @@ def test_build_refuses_to_overwrite_an_edited_instructor_notebook(course):
 
 def test_late_penalties_extensions_and_missing_students(course, capsys):
     lesson = course.lesson.name
-    extensions = {"by days": 2, "by date": "2027-03-02 12:00", "typo": 1}
+    extensions = {"By Days": 2, "by date": "2027-03-02 12:00", "typo": 1}
     course.configure(
         'c.KnnCourse.timezone = "America/New_York"',
         f'c.KnnCourse.due_dates = {{"{lesson}": "2027-03-01"}}',

@@ -4,6 +4,8 @@ import re
 
 # Tried in order against "ErrorType: message". \1 is the pattern's first group.
 _EXPLANATIONS = {
+    r"^SyntaxError: invalid (non-printable )?character": "This line holds a character that Python "
+    "cannot read, such as a curly quote or a special space. Retype it instead of pasting it.",
     r"^SyntaxError|^IndentationError|^TabError": "Python cannot read the cell: it has a syntax "
     "error. Check its brackets, colons and indentation.",
     r"^NotImplementedError": "Part of the answer is still the placeholder. Replace every "

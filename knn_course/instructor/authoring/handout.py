@@ -29,6 +29,8 @@ def write_handout(
 ) -> None:
     if course.root.is_relative_to(folder.resolve()):
         raise CourseError(f"{folder} holds the course and its solutions. Give another folder.")
+    if hub and not url:
+        raise CourseError("--hub needs --url: a hub fetches the lessons from that address.")
     for lesson in course.lessons.values():
         record(lesson)
     package, files = _student_package(), dict[str, str | bytes]()

@@ -30,6 +30,8 @@ def fill_gradebook(
     sheet = Sheet(into)
     if to.exists() and to.samefile(into):
         raise CourseError(f"{to} is the gradebook being read. Give --to another name.")
+    if to.exists() and to.suffix.lower() not in (".csv", into.suffix.lower()):
+        raise CourseError(f"{to} exists and is not an earlier export. Give --to another name.")
     layout = read_layout(sheet)
     if not layout.students:
         raise CourseError(f"{into} has no students' ids or names below its column titles.")

@@ -6,9 +6,11 @@ import contextlib
 import io
 import linecache
 import random
+import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 from unittest.mock import MagicMock
 
@@ -16,6 +18,9 @@ import numpy as np
 
 from knn_course.exercises.catalogue import find
 from knn_course.exercises.judge.calling import Outcome, attempts, describe
+from knn_course.instructor.grading.stand_ins import DisplayOnlyPackages, with_additions
+
+_DISPLAY_ONLY = DisplayOnlyPackages()
 
 
 def load(
@@ -53,13 +58,25 @@ def _run(
     return None
 
 
+def _given(job: dict[str, Any]) -> dict[str, Any]:
+    """The model answers that replace the student's earlier ones, which are in `job["replaced"]`."""
+    models, _ = load(job["models"], {})
+    own = cache(lambda: load(job["replaced"], {})[0])
+    code = "\n".join(step[1] for step in job["replaced"])
+    return {
+        name: with_additions(models[name], lambda name=name: own()[name], code)  # type: ignore[misc]
+        for name in job["given"]
+    }
+
+
 def run_job(job: dict[str, Any]) -> Iterator[dict[str, Any] | None]:
     """Yield None once the program is loaded, then one outcome for each set of inputs."""
     random.seed(0)
     np.random.seed(0)
+    if _DISPLAY_ONLY not in sys.meta_path:
+        sys.meta_path.append(_DISPLAY_ONLY)
     name = job["exercise"]
-    models, _ = load(job["models"], {})
-    namespace, errors = load(job["program"], {key: models[key] for key in job["given"]})
+    namespace, errors = load(job["program"], _given(job))
     yield None
     if name in errors:
         yield from (asdict(errors[name]) for _ in job["inputs"])

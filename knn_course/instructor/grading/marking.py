@@ -13,7 +13,7 @@ from knn_course.exercises.judge.diagnosis import judge
 from knn_course.exercises.judge.plain import Plain, to_plain
 from knn_course.exercises.judge.scoring import graded_cases, kinds_passed, points_for
 from knn_course.exercises.judge.verdict import Verdict
-from knn_course.instructor.grading.program import Program, Step, programs_for, steps_in, versions_of
+from knn_course.instructor.grading.program import Program, Step, programs_for, steps_in
 from knn_course.instructor.lesson import Lesson, grade_id
 
 # Runs `child.run_job` on a job. Returns what it yielded, and why it was stopped, if it was.
@@ -67,7 +67,7 @@ class Marker:
                 cells[best.program.cell]["source"],
                 _notes(name, best, own is tries[0] or own.program.cell != tries[0].program.cell),
             )
-            if not all(best.kinds.values()) or len(versions_of(name, steps, None)) > 1:
+            if not all(tries[0].kinds.values()):
                 unsound.append(name)
         return marks
 
@@ -86,7 +86,8 @@ class Marker:
         tries = list[_Try]()
 
         def succeeds(program: Program, given: tuple[str, ...]) -> bool:
-            tries.append(_Try(program, given, self._kinds(name, _text(program), given)))
+            replaced = _text(tries[0].program) if given else "[]"
+            tries.append(_Try(program, given, self._kinds(name, _text(program), given, replaced)))
             return all(tries[-1].kinds.values())
 
         if any(succeeds(program, ()) for program in readings()):
@@ -115,20 +116,27 @@ class Marker:
             return verdict
         return replace(verdict, details=verdict.details | {"Points lost on": ", ".join(failed)})
 
-    def _run_kinds(self, name: str, program: str, given: tuple[str, ...]) -> dict[str, bool]:
+    def _run_kinds(
+        self, name: str, program: str, given: tuple[str, ...], replaced: str
+    ) -> dict[str, bool]:
         cases = graded_cases(self.examples[name], self.hidden[name])
-        return kinds_passed(find(name), cases, partial(self._run, name, program, given))
+        return kinds_passed(find(name), cases, partial(self._run, name, program, given, replaced))
 
     def _run_examples(self, name: str, program: str, unsound: tuple[str, ...]) -> Verdict:
-        run = partial(self._run, name, program, ())
+        run = partial(self._run, name, program, (), "[]")
         return judge(find(name), self.examples[name], run, unsound.__contains__)
 
     def _run(
-        self, name: str, program: str, given: tuple[str, ...], inputs: list[dict[str, Plain]]
+        self,
+        name: str,
+        program: str,
+        given: tuple[str, ...],
+        replaced: str,
+        inputs: list[dict[str, Plain]],
     ) -> list[Outcome]:
         models = [step for other in given for step in self.lesson.models[other].to_json()]
         job = {"exercise": name, "program": json.loads(program), "models": models, "given": given}
-        messages, stopped = self.execute(job | {"inputs": inputs})
+        messages, stopped = self.execute(job | {"replaced": json.loads(replaced), "inputs": inputs})
         outcomes = []
         for message in messages[1 : len(inputs) + 1]:
             outcomes.append(_outcome(message))
@@ -143,11 +151,12 @@ def _text(program: Program) -> str:
 
 
 def _notes(name: str, best: _Try, is_plain_reading: bool) -> list[str]:
+    notes = [step.statement.repair for step in best.program.steps if step.statement.repair]
     if best.given:
-        return [f"{name} was graded with the course's {' and '.join(best.given)}."]
-    return (
-        [] if is_plain_reading else [f"{name} was graded with other cells set aside or reordered."]
-    )
+        notes.append(f"{name} was graded with the course's {' and '.join(best.given)}.")
+    elif not is_plain_reading:
+        notes.append(f"{name} was graded with other code set aside or reordered.")
+    return notes
 
 
 def _outcome(message: Any) -> Outcome:

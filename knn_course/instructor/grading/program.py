@@ -8,7 +8,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from knn_course.instructor.grading.statements import Statement, statements_in
+from knn_course.instructor.grading.salvage import statements_in
+from knn_course.instructor.grading.statements import Statement
 
 MAX_VERSIONS = 6
 
@@ -18,6 +19,10 @@ class Step:
     cell: int
     statement: Statement
     is_text: bool = False  # Found in a Markdown or raw cell.
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.cell, self.statement.line
 
 
 @dataclass(frozen=True)
@@ -48,10 +53,10 @@ def steps_in(cells: Sequence[dict]) -> list[Step]:
     return steps
 
 
-def versions_of(name: str, steps: Sequence[Step], answer_cell: int | None) -> list[int]:
-    """The cells that define `name`: its own answer cell first, then from the last one back."""
-    cells = {step.cell for step in steps if name in step.statement.binds}
-    return sorted(cells, key=lambda cell: (cell != answer_cell, -cell))[:MAX_VERSIONS]
+def _versions_of(name: str, steps: Sequence[Step], answer_cell: int | None) -> list[Step]:
+    """The steps that define `name`: those in its answer cell first, and from the last one back."""
+    found = [step for step in reversed(steps) if name in step.statement.binds]
+    return sorted(found, key=lambda step: step.cell != answer_cell)[:MAX_VERSIONS]
 
 
 def programs_for(
@@ -69,9 +74,11 @@ def programs_for(
     """
     seen = set()
     spare = [Step(-1, step.statement) for step in released]
-    for cell in versions_of(name, steps, answer_cell):
-        pool = [s for s in steps if s.cell <= cell or name not in s.statement.binds]
+    for version in _versions_of(name, steps, answer_cell):
+        cell = version.cell
+        pool = [s for s in steps if s.place <= version.place or name not in s.statement.binds]
         pool = [s for s in pool if s.statement.binds.isdisjoint(given)]
+        pool = [s for s in pool if s is version or not s.statement.is_check]
         own = [s for s in pool if s.cell == cell]
         end = max(cell, test_cell or 0)
         before = [s for s in pool if s.cell == cell or (s.cell <= end and not s.is_text)]
@@ -81,12 +88,13 @@ def programs_for(
             ([before], [pool, spare], []),  # As Run All has it when it reaches the check.
             ([pool], [spare], []),  # As the notebook ends up.
             ([own, earlier, spare], [definitions, pool], []),  # Without a stray `sum = 0`.
+            ([own, spare], [definitions, pool], []),  # With the lesson's names as they were.
             ([before], [pool, spare], own),  # With whatever else its own cell does.
         )
         for preferred, otherwise, forced in readings:
             chosen = _slice(name, preferred, otherwise, forced, given)
             ordered = tuple(step for step in [*spare, *pool] if id(step) in chosen)
-            if (text := tuple(step.statement.code for step in ordered)) not in seen:
+            if (text := frozenset(step.statement.code for step in ordered)) not in seen:
                 seen.add(text)
                 yield Program(cell, ordered)
 

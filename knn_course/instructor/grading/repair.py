@@ -115,7 +115,7 @@ class Repair:
             cells = [self.cells[index] for index in indices]
             answer = self.written.get(name, [])
             if not cells and not answer:
-                faults["Deleted, and restored"].append(name)
+                faults["Missing, and restored"].append(name)
             if len(cells) > 1:
                 faults["Copied"].append(name)
             if any(grade_id(cell) != name for cell in cells) or (answer and not cells):

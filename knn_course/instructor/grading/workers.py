@@ -86,7 +86,9 @@ class Grader:
         copy = json.dumps(review_copy(repair, marks))
         write_whole(task.folder / f"{self.lesson.name}.ipynb", copy)
         # Last, so that a run that is killed before this line does the notebook again.
-        Result(task.key, marks, written, repair.has_stray_prose, notes).save(task.folder)
+        Result(task.key, marks, written, repair.has_stray_prose, [*dict.fromkeys(notes)]).save(
+            task.folder
+        )
 
 
 def grade_all(setting: Setting, tasks: Sequence[Task]) -> Iterator[str]:

@@ -23,7 +23,7 @@ class Deadline:
             if self.due is None:
                 raise CourseError(f"In {CONFIG}: {lesson.name} has extensions but no due date.")
             in_days = isinstance(until, int | float)
-            self.extended[str(student)] = (
+            self.extended[str(student).casefold()] = (
                 self.due + timedelta(until) if in_days else course.moment(until)
             )
 
@@ -34,7 +34,7 @@ class Deadline:
                 note = f"{work.lms} marks it late but does not say how late: no penalty was taken."
                 return None if self.points_a_day else 0.0, note
             return 0.0, ""
-        due = self.extended.get(work.student_id, self.due + (extension or timedelta()))
+        due = self.extended.get(work.student_id.casefold(), self.due + (extension or timedelta()))
         days = math.ceil((work.submitted_at - due) / timedelta(days=1))
         if days <= 0:
             return 0.0, ""

@@ -63,11 +63,14 @@ def standings(
 
 def _graded(sheet: Sheet, deadline: Deadline, work: Submission, result: Result) -> Standing:
     student, entry = sheet.students[work.student_id], sheet.entries[work.student_id]
-    notes, points = [*work.notes, *result.notes], dict[str, float | None]()
+    lesson, notes, points = sheet.lesson, [*work.notes, *result.notes], dict[str, float | None]()
     for name, grade in sheet.grades(student.id).items():
         mark = grade.auto_score if grade.manual_score is None else grade.manual_score
         if sheet.is_outdated(grade):
             notes.append(f"{name} has changed since it was marked {mark:g}: check the mark.")
+            mark = None
+        elif mark is not None and mark > (worth := (lesson.exercises | lesson.written)[name]):
+            notes.append(f"{name} was marked {mark:g} but is now worth {worth:g}: mark it again.")
             mark = None
         points[name] = None if mark is None else round(mark + (grade.extra_credit or 0), 2)
     auto = round(sum(mark.points for mark in result.exercises.values()), 2)
@@ -85,7 +88,6 @@ def _graded(sheet: Sheet, deadline: Deadline, work: Submission, result: Result) 
         sheet.comments(student.id),
         auto_score=auto,
         manual_score=round(so_far - auto, 2) + 0.0 if is_marked else None,
-        late_penalty=penalty
-        and (round(taken, 2) if is_marked else min(penalty, sheet.lesson.points)),
+        late_penalty=penalty and (round(taken, 2) if is_marked else min(penalty, lesson.points)),
         score=round(so_far - taken, 2) if is_marked else None,
     )
