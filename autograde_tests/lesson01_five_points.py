@@ -9,7 +9,7 @@ import numpy as np
 from knn_course.instructor.authoring.cases import Cases
 
 HIDDEN_SEED = 48611
-WORDS = np.array(["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen", "owl", "yak"])
+WORDS = np.array(["antelope", "badger", "bison", "crab", "crow", "eel", "emu", "owl", "ox"])
 
 
 def points(rng, rows, features):
@@ -31,7 +31,11 @@ euclidean = Cases("euclidean_distances")
 
 @euclidean.kind("Each value is the straight-line distance from one row to the query.")
 def two_features(rng, size):
-    return points(rng, size + 2, 2)
+    case = points(rng, size + 2, 2)
+    if size == 6:  # Rows with one gap of 0, and a row whose gaps are equal.
+        case["x"] = case["x"].round()
+        case["X_train"][:3] = case["x"] + rng.integers(2, 7) * np.array([[0, 1], [-1, 0], [1, 1]])
+    return case
 
 
 @euclidean.kind("Every feature counts, however many there are.")
@@ -39,11 +43,15 @@ def any_number_of_features(rng, size):
     return points(rng, size + 3, [1, 3, 4, 8, 6, 5][size - 1])
 
 
-@euclidean.kind("Every row gets a distance, even a lone row or one that equals the query.")
+@euclidean.kind(
+    "Every row gets a distance, even a lone or repeated row, or one equal to the query."
+)
 def lone_and_matching_rows(rng, size):
     case = points(rng, 1 if size < 3 else size + 1, 3)
     if size > 1:
         case["X_train"][rng.integers(len(case["X_train"]))] = case["x"]
+    if size == 6:
+        case["X_train"] = case["X_train"][[*range(7), 1, 0]]
     return case
 
 
@@ -81,6 +89,42 @@ euclidean.mistake(
     lambda X, x: np.sqrt((X**2 - x**2).sum(1)),
     lambda X, x: np.sqrt(abs((X**2 - x**2).sum(1))),
     lambda X, x: np.sqrt(abs(X**2 - x**2).sum(1)),
+)
+euclidean.mistake(
+    "Only one side of the subtraction is squared. Put brackets round the whole gap.",
+    lambda X, x: np.sqrt(abs(X - x**2).sum(1)),
+    lambda X, x: np.sqrt((X**2 - x).sum(1)),
+)
+euclidean.mistake(
+    "You multiply out the square of a gap, but its middle term is wrong or missing. It is safer "
+    "to subtract first and then square.",
+    *[lambda X, x, n=n: np.sqrt((X**2 + n * X * x + x**2).sum(1)) for n in (-1, 0, 1)],
+)
+euclidean.mistake(
+    "You take a matrix product, which multiplies the gaps of different rows. Each gap is "
+    "multiplied by itself only.",
+    lambda X, x: np.sqrt((X - x) @ (X - x).T),
+    lambda X, x: np.sqrt(((X - x) @ (X - x).T).sum(1)),
+)
+euclidean.mistake(
+    "You take the standard deviation of the gaps, which measures from their mean. The distance "
+    "uses the gaps as they are.",
+    lambda X, x: (X - x).std(1),
+    lambda X, x: (X - x).std(1, ddof=1),
+)
+euclidean.mistake(
+    "You multiply the squared gaps together. The distance adds them up.",
+    lambda X, x: abs(X - x).prod(1),
+)
+euclidean.mistake(
+    "You multiply each row by the query. A gap is a difference.",
+    lambda X, x: X @ x,
+    lambda X, x: np.sqrt(X @ x),
+    lambda X, x: np.linalg.norm(X * x, axis=1),
+)
+euclidean.mistake(
+    "You keep only the largest gap. Every feature adds its own square.",
+    lambda X, x: abs(X - x).max(1),
 )
 euclidean.mistake(
     "You average the squared gaps. The distance adds them up.",
@@ -200,12 +244,18 @@ nearest = Cases("nearest_neighbors")
 
 @nearest.kind("The neighbours are the rows at the smallest Euclidean distances, nearest first.")
 def distinct_distances(rng, size):
-    return points(rng, 2 * size + 3, 2 + size % 3) | {"n_neighbors": size + 1}
+    case = points(rng, 2 * size + 3, 2 + size % 3)
+    if size == 6:  # Distances that rounding would turn into ties.
+        case = {name: value / 1e6 for name, value in case.items()}
+    return case | {"n_neighbors": size + 1}
 
 
 @nearest.kind("`n_neighbors` can be anything from 1 to the number of rows.")
 def one_or_all_rows(rng, size):
-    return points(rng, size + 2, 2) | {"n_neighbors": size + 2 if size % 2 else 1}
+    case = points(rng, size + 2, 2) | {"n_neighbors": size + 2 if size % 2 else 1}
+    if size == 5:  # Beyond the 999s that stand in for infinity.
+        case["X_train"][rng.integers(1, 6)] = rng.integers(2, 7, 2) * 1e6
+    return case
 
 
 @nearest.kind("Rows at equal distances go in row order, and an exact match is a neighbour too.")
@@ -372,9 +422,12 @@ def some(rng, pool, count):
 @vote.kind("The label with the most votes wins, even with fewer than half of them.", draws=8)
 def a_clear_winner(rng, size):
     counts = [[2, 1], [1], [3, 2], [3, 2, 2], [4, 1, 3], [2, 1, 1, 1], [5, 4, 4], [4, 3, 1, 2]]
-    return ballots(
-        rng, some(rng, len(counts[size - 1]) + 1, len(counts[size - 1])), counts[size - 1]
-    )
+    names = some(rng, len(counts[size - 1]) + 1, len(counts[size - 1]))
+    if size == 5:  # The winner is 0, which counts as False.
+        names = [0, *some(rng, [1, 2, 3], 2)]
+    if size == 8:  # In sorted order the counts fall, and then rise again.
+        names = np.sort(names)[[0, 3, 1, 2]]
+    return ballots(rng, names, counts[size - 1])
 
 
 @vote.kind("Labels can be strings or any integers, and the winner is returned as it is.", draws=8)
@@ -386,6 +439,12 @@ def any_labels(rng, size):
 @vote.kind("When several labels share the most votes, the smallest of them wins.", draws=12)
 def tied_votes(rng, size):
     pool = [WORDS, np.arange(6), np.arange(-30, 130)][size % 3]
+    if size == 11:  # The smallest number is not the nearest to 0.
+        return ballots(rng, some(rng, np.arange(-30, 0), 3), 2)
+    if size == 12:  # The smallest number is not the first as text.
+        return ballots(rng, [rng.integers(2, 10), *some(rng, np.arange(10, 20), 2)], 2)
+    if size == 9:  # The first word is not the shortest, and shares its initial.
+        return ballots(rng, [*WORDS[1:3], *some(rng, WORDS[5:], 2)], 2)
     tied = [size // 5 + 1 + (size > 2)] * (2 + size // 7)
     return ballots(rng, some(rng, pool, len(tied) + (size > 2)), tied + [1] * (size > 2))
 
@@ -442,6 +501,7 @@ vote.mistake(
     lambda labels: np.median(labels),
     lambda labels: int(np.median(labels)),
     lambda labels: np.sort(labels)[len(labels) // 2],
+    lambda labels: np.sort(labels)[(len(labels) - 1) // 2],
 )
 vote.mistake(
     "You turn the winner into an integer, but labels can be strings. Return it as it is.",
@@ -499,7 +559,11 @@ vote.mistake(
     lambda labels: int(labels.mean() > 0.5),
     lambda labels: int(sum(labels) > len(labels) / 2),
 )
-vote.mistake("You count only votes that stand next to each other. Count them all.", longest_run)
+vote.mistake(
+    "You count only votes that stand next to each other. Count them all.",
+    longest_run,
+    lambda labels: min((-len(list(run)), name) for name, run in groupby(labels))[1],
+)
 vote.mistake(
     "You return the counts. Use them to pick the winning label.",
     lambda labels: tally(labels)[1],
@@ -517,6 +581,46 @@ vote.mistake(
 vote.mistake(
     "You see a tie whenever any two labels have equal counts. Only a tie for first place matters.",
     lambda labels: min(labels if len(set(c := tally(labels)[1])) < len(c) else leaders(labels)),
+)
+vote.mistake(
+    "You return None when no label has more than one vote. Does a count start too low, or the "
+    "best count so far too high?",
+    lambda labels: leaders(labels)[0] if tally(labels)[1].max() > 1 else None,
+)
+for kept, says in [
+    (slice(1, None), "The first vote is never counted. Positions start at 0."),
+    (slice(-1), "The last vote is never counted. Check where your loop ends."),
+]:
+    vote.mistake(
+        says,
+        lambda labels, kept=kept: leaders(labels[kept])[0],
+        lambda labels, kept=kept: leaders(labels[kept])[0] if len(labels) > 1 else None,
+        lambda labels, kept=kept: leaders(labels[kept])[0] if len(labels) > 1 else labels[0],
+    )
+vote.mistake(
+    "The largest label's votes are never compared. Does your loop end before its last group?",
+    lambda labels: leaders(rest)[0] if len(rest := labels[labels != max(labels)]) else None,
+    lambda labels: leaders(rest)[0] if len(rest := labels[labels != max(labels)]) else labels[0],
+)
+vote.mistake(
+    "In a tie you compare numbers as text, where 10 comes before 9. Compare the labels themselves.",
+    lambda labels: min(leaders(labels), key=str),
+)
+vote.mistake(
+    "You use a position among the distinct labels to index the sorted labels, repeats and all.",
+    lambda labels: np.sort(labels)[tally(labels)[1].argmax()],
+)
+vote.mistake(
+    "You use a position in the original `labels` to index the distinct labels.",
+    lambda labels: tally(labels)[0][np.argmax([sum(labels == name) for name in labels])],
+)
+vote.mistake(
+    "You pass over the label 0. In an `if`, 0 counts as False, just as None does.",
+    lambda labels: leaders([name for name in labels if name] or labels)[0],
+)
+vote.mistake(
+    "You compare each count with the one before it. Compare it with the best so far.",
+    lambda labels: (t := tally(labels))[0][np.flatnonzero(np.diff(t[1], prepend=0) > 0)[-1]],
 )
 
 
@@ -548,7 +652,10 @@ def inverse_modes(rng, size):
 
 @weights.kind("If any distance is exactly 0, those neighbours get 1 and all others get 0.", draws=8)
 def exact_matches(rng, size):
-    return {"distances": spread(rng, size + 2, zeros=1 + size // 3), "mode": weighted(size)}
+    distances = spread(rng, size + 2, zeros=1 + size // 3)
+    if size <= 2:  # A lone match at each end.
+        distances = np.sort(distances)[:: [1, -1][size - 1]]
+    return {"distances": distances, "mode": weighted(size)}
 
 
 @weights.kind("Distances may be integers, or tiny without being 0.")
@@ -607,6 +714,24 @@ weights.mistake(
 weights.mistake(
     "You look for an exact match in the first position only. The distances may be in any order.",
     weigh(is_match=lambda d: d[:1] == 0),
+)
+weights.mistake(
+    "You look for an exact match in the last position only. Does a loop overwrite its flag?",
+    weigh(is_match=lambda d: d[-1:] == 0),
+)
+weights.mistake(
+    "You miss an exact match in the first position. Position 0 counts as False, and a loop from 1 "
+    "skips it.",
+    weigh(is_match=lambda d: d[1:] == 0),
+)
+weights.mistake(
+    "You notice one exact match, but not several. The rule holds for any number of them.",
+    weigh(is_match=lambda d: (d == 0).sum() == 1),
+)
+weights.mistake(
+    "When there is an exact match, every weight is 0. The matches should get 1: does your test "
+    "find them, and does a later step overwrite them?",
+    weigh(matched=lambda d, p: 0 * d),
 )
 weights.mistake(
     "You apply the exact-match rule in uniform mode too. There, every weight is 1.",
@@ -698,4 +823,8 @@ weights.mistake(
 weights.mistake(
     "Neighbours that come before an exact match keep their weights. Look for a 0 first.",
     weigh(matched=lambda d, p: np.where(np.cumsum(d == 0), d == 0, 1 / d**p)),
+)
+weights.mistake(
+    "You cap the weights at 1. A distance below 1 gives a weight above 1.",
+    weigh(lambda d, p: np.minimum(1 / d**p, 1)),
 )

@@ -59,6 +59,8 @@ def unusual_weights(rng, size):
     classes = np.arange(3)
     case = ballot(rng, classes, classes, size + 3)
     whole = rng.integers(1, 6, size + 3)
+    if size == 3:  # Equal weights, as in a plain vote.
+        whole[:] = 1
     if size % 2 == 0:
         whole[rng.permutation(size + 3)[:2]] = 0
     return case | {"weights": whole if size < 5 else whole / 10.0 ** (3 * size - 6)}
@@ -261,6 +263,25 @@ shares.mistake(
 shares.mistake(
     "Your result has the type of `classes`, as `np.zeros_like` gives it. Shares are floats.",
     lambda labels, w, classes: right(labels, w, classes).astype(classes.dtype),
+)
+shares.mistake(
+    "Your loop over the neighbours runs once for each class. `len(classes)` counts classes, and "
+    "`len(labels)` counts neighbours.",
+    lambda labels, w, classes: right(labels[(n := np.arange(len(classes)))], w[n], classes),
+    lambda labels, w, c: totals(labels[(n := np.arange(len(c)))], w[n], c) / w.sum(),
+)
+shares.mistake(
+    "The zeros of absent classes are all at the end. Each share goes in its own class's place.",
+    lambda labels, w, c: right(labels, w, sorted(c, key=lambda name: name not in labels)),
+)
+shares.mistake(
+    "Equal weights in a class count only once. A set drops repeats.",
+    by_class(lambda w: sum(set(w))),
+)
+shares.mistake(
+    "You walk through `classes` in step with the neighbours. Each class has to be compared with "
+    "every neighbour.",
+    lambda labels, w, classes: [(a == c) * v / w.sum() for a, v, c in zip(labels, w, classes)],
 )
 
 
@@ -614,7 +635,12 @@ voter.mistake(
     {"self.X_, X,": "self.X_, self.X_,"},
 )
 voter.mistake(
-    "The training rows and the queries are swapped in the search.", {"self.X_, X,": "X, self.X_,"}
+    "The training rows and the queries are swapped in the search.",
+    {"self.X_, X,": "X, self.X_,"},
+    {
+        "self.X_, X,": "X, self.X_,",
+        "zip(all_distances, all_rows)": "zip(all_distances, all_rows[: len(X)])",
+    },
 )
 voter.mistake(
     "The nearest neighbour is left out of the vote. Positions start at 0.",
@@ -671,6 +697,20 @@ voter.mistake(
     "All the shares are in one flat list. Each query needs a row of its own: `append` adds a "
     "row, while `extend` and `+=` add its entries.",
     {"table.append": "table.extend"},
+)
+voter.mistake(
+    "Your loop over the queries runs once for each neighbour. `len(X)` counts the queries.",
+    {"self.X_, X,": "self.X_, X[np.arange(self.n_neighbors)],"},
+)
+voter.mistake(
+    "You put the neighbours or their labels in a new order, so they no longer go with their "
+    "weights.",
+    {VOTERS: "self.y_[np.sort(rows)]"},
+    {VOTERS: f"np.sort({VOTERS})"},
+)
+voter.mistake(
+    "Your weights fall off by some other formula than 1/d.",
+    *[{INVERSE: w} for w in ("1 / (1 + distances)", "np.exp(-distances)", "distances**-0.5")],
 )
 
 
@@ -791,6 +831,51 @@ classifier.mistake(
     "`predict` cuts each label down to one character. Is it filling a `dtype=str` array?",
     {WINNERS: f"{WINNERS}.astype('U1')"},
 )
+classifier.mistake(
+    "`predict` carries its best share over from one query to the next. Start each row afresh.",
+    {
+        COLUMNS: "[(P := self.predict_proba(X))[: i + 1].argmax() % P.shape[1] "
+        "for i in range(len(X))]"
+    },
+)
+classifier.mistake(
+    "`predict` picks the last class with any votes. Is the best share so far ever updated?",
+    {COLUMNS: "[np.flatnonzero(row)[-1] for row in self.predict_proba(X)]"},
+)
+classifier.mistake(
+    "`predict` picks the first class with any votes. Look at every share before you choose.",
+    {COLUMNS: "(self.predict_proba(X) > 0).argmax(axis=1)"},
+)
+classifier.mistake(
+    "`predict` overlooks the first class's share. Positions start at 0.",
+    {COLUMNS: "self.predict_proba(X)[:, 1:].argmax(axis=1) + 1"},
+    {COLUMNS: "(self.predict_proba(X) * (self.classes_ != self.classes_[0])).argmax(axis=1)"},
+)
+classifier.mistake(
+    "`predict` overlooks the last class's share. Check where your loop ends.",
+    {COLUMNS: "self.predict_proba(X)[:, :-1].argmax(axis=1)"},
+)
+classifier.mistake(
+    "`predict` names the columns in the order in which the labels turn up. They stand for "
+    "`classes_`, which is sorted.",
+    {WINNERS: "np.array(list(dict.fromkeys(self.y_)))[winning_columns]"},
+)
+classifier.mistake(
+    "`predict` returns every label of a tie. Each query gets just one: the smallest.",
+    {COLUMNS: "np.where((P := self.predict_proba(X)) == P.max(axis=1, keepdims=True))[1]"},
+)
+classifier.mistake(
+    "`predict` compares each share with the one before it. Compare it with the best so far.",
+    {COLUMNS: "[np.flatnonzero(np.diff(p, prepend=-1) > 0)[-1] for p in self.predict_proba(X)]"},
+)
+classifier.mistake(
+    "`predict` gives every query the first query's label. Use each row of the shares in turn.",
+    {WINNERS: "self.classes_[winning_columns[[0] * len(X)]]"},
+)
+classifier.mistake(
+    "`predict` returns each distinct label once. Every query needs its own, in order.",
+    {WINNERS: f"np.unique({WINNERS})"},
+)
 for wrong, says in {
     "is_correct.sum()": "returns the number of right predictions, not their fraction.",
     "1 - is_correct.mean()": "returns the fraction that are wrong, not right.",
@@ -801,7 +886,8 @@ for wrong, says in {
     "is_correct.all()": "is all or nothing: it gives 0 as soon as one prediction is wrong.",
     "is_correct[0] / len(y)": "counts only the first query. Is `return` inside a loop?",
     "np.mean(self.predict(self.X_) == self.y_)": "tests the training rows, not `X` and `y`.",
-    "is_correct.any() / len(y)": "never counts past 1. Is the count set, rather than added to?",
+    "is_correct.any() / len(y)": "never counts past 1. Is the count set, rather than added to? "
+    "Or is it the `len` of the tuple that `np.where` returns?",
     "is_correct[-1]": "reflects only the last query. Does a loop overwrite its result?",
     "is_correct[0]": "reflects only the first query. Does a loop end too soon?",
     "is_correct[:-1].sum() / len(y)": "never counts the last query. Check where your loop ends.",
@@ -817,6 +903,9 @@ for wrong, says in {
     "label. Pair them one to one.",
     "self.predict_proba(X).max(1).mean()": "averages the winning shares and never looks at `y`.",
     "np.isin(self.predict(X), y).mean()": "accepts a label found anywhere in `y`. Go row by row.",
+    "(is_correct.sum() + 1) / len(y)": "counts one too many. Does its count start at 1?",
+    "np.mean(np.sort(self.predict(X)) == np.sort(y))": "sorts the labels, so they no longer go "
+    "with their queries.",
     "None": "returns None. It has to `return` the accuracy.",
 }.items():
     classifier.mistake(f"`score` {says}", {ACCURACY: wrong})

@@ -21,13 +21,19 @@ shares = Cases("distance_shares")
 
 @shares.kind("A feature's share is its squared gap over the sum of all the squared gaps.")
 def different_rows(rng, size):
-    return {"a": values(rng, size + 1), "b": values(rng, size + 1)}
+    a, b = values(rng, 2, size + 1)
+    if size == 5:  # The same values in another order.
+        b = np.roll(a, 1)
+    return {"a": a, "b": b}
 
 
-@shares.kind("Equal rows give all zeros. Otherwise a feature with no gap just has share 0.")
+@shares.kind("Equal rows give all zeros. Otherwise a feature with no gap just has share 0.", 8)
 def equal_values(rng, size):
     a = values(rng, size // 2 + 2)
-    gaps = rng.permutation(len(a)) * (size % 2 == 0)
+    # The feature with no gap is the first, then the last, then one in between.
+    gaps = np.roll(np.arange(len(a)), 1 - size // 2) * (size % 2 == 0)
+    if size != 6:  # Gaps of both signs, then all of one sign, then all of the other.
+        gaps[:: 1 if size == 8 else 2] *= -1
     return {"a": a, "b": (a + gaps).round(1)}
 
 
@@ -48,6 +54,13 @@ def sharing(says, *rules):
         *[lambda a, b, rule=rule: rule(a - b) if (a != b).any() else 0 for rule in rules],
         *[lambda a, b, rule=rule: rule(a - b) for rule in rules],
     )
+
+
+def divided_in_place(gaps):
+    squares = gaps**2
+    for i in range(len(squares)):
+        squares[i] /= squares.sum()
+    return squares
 
 
 def zeros_when(condition):
@@ -104,6 +117,7 @@ sharing("You return percentages. Return fractions of 1.", lambda g: 100 * g**2 /
 sharing(
     "Each share is divided by the total so far. Finish adding up before you divide.",
     lambda g: g**2 / (g**2).cumsum(),
+    lambda g: np.nan_to_num(g**2 / (g**2).cumsum()),
 )
 shares.mistake(
     "You square the values and then subtract. It is the gap that has to be squared.",
@@ -155,6 +169,36 @@ sharing(
     "You divide by the number of features. Divide by the sum of the squared gaps.",
     lambda g: g**2 / len(g),
 )
+shares.mistake(
+    "You take rows to be equal when just their first or last features are. Compare every feature.",
+    zeros_when(lambda a, b: a[0] == b[0]),
+    zeros_when(lambda a, b: a[-1] == b[-1]),
+)
+shares.mistake(
+    "You take rows to be equal when they hold the same values in any order. Compare each feature "
+    "with its own partner.",
+    zeros_when(lambda a, b: set(a) == set(b)),
+)
+sharing(
+    "Your total changes while you divide by it. Work it out once, before any share is replaced.",
+    divided_in_place,
+)
+sharing(
+    "Each share includes the features before it. A share has one squared gap on top.",
+    lambda g: (g**2).cumsum() / (g**2).sum(),
+)
+sharing(
+    "Your fraction is upside down. The total goes on the bottom.", lambda g: (g**2).sum() / g**2
+)
+sharing(
+    "You leave each feature's own squared gap out of the total. The total has them all.",
+    lambda g: g**2 / ((g**2).sum() - g**2),
+)
+shares.mistake(
+    "You take rows to be equal when their largest or smallest gap is 0, but gaps have signs.",
+    zeros_when(lambda a, b: (a - b).max() == 0),
+    zeros_when(lambda a, b: (a - b).min() == 0),
+)
 
 
 # standardize and min_max_scale: both subtract a centre and divide by a spread.
@@ -175,18 +219,26 @@ def scaling_cases(name, rule, centre, spread, centre_name, spread_name):
 
     @cases.kind(rule)
     def ordinary_tables(rng, size):
-        return tables(rng, size + 2, size // 2 + 2, [2, 4, 3, 2, 5, 3][size - 1])
+        case = tables(rng, size + 2, size // 2 + 2, [2, 4, 3, 2, 5, 3][size - 1])
+        train = case["X_train"]
+        if size == 5:  # Columns below 0, above 0, starting from 0 and ending at 0.
+            train[:, :2] = (abs(train[:, :2]) + 1) * [-1, 1]
+            train[:, 2:4] -= [train[:, 2].min(), train[:, 3].max()]
+        if size == 6:  # Repeated values in a column that is not constant.
+            train[[1, -1], 0] = train[0, 0]
+        return case | {"X_train": train.round(1)}
 
     @cases.kind(f"{rule} That holds for any shape, and for tiny values.", draws=5)
     def lone_rows_and_small_values(rng, size):
         case = tables(rng, size + 2, 1 if size % 2 else 2, 1 if size in (2, 3) else 2)
+        # No smaller than this, so that `np.isclose` remains a fair test for a constant column.
         return {key: table / [1, 1, 1, 1e2, 1e6][size - 1] for key, table in case.items()}
 
     @cases.kind(f"{rule} A constant column is divided by 1.", draws=5)
     def constant_columns(rng, size):
         case = tables(rng, [2, 4, 3, 1, 5][size - 1], 2, 2 + size // 2)
         for column in rng.choice(2 + size // 2, 1 + size // 5, replace=False):
-            case["X_train"][:, column] = rng.integers(2, 9)
+            case["X_train"][:, column] = rng.integers(2, 9) * [1, -1, 0, 1, 1][size - 1]
         return case
 
     def mistake(says, *rules):
@@ -304,6 +356,27 @@ def scaling_cases(name, rule, centre, spread, centre_name, spread_name):
         guarded(lambda s: s if s.any() else 1),
     )
     cases.mistake(
+        "You take a column to be constant when two of its values are equal. All of them must be.",
+        *[
+            lambda A, B, i=i: by()(A, B, lambda s: np.where(A[0] == A[i % len(A)], 1, s))
+            for i in (1, -1)
+        ],
+    )
+    cases.mistake(
+        "You look for constant columns in the test rows. Only the training rows decide that.",
+        lambda A, B: by()(A, B, lambda s: np.where(np.ptp(B, 0) == 0, 1, s)),
+        lambda A, B: by()(A, B, lambda s: np.where(s * np.ptp(B, 0) == 0, 1, s)),
+    )
+    cases.mistake(
+        "You guard only one constant column. There can be several.",
+        guarded(lambda s: s + ((s == 0) & (np.cumsum(s == 0) == 1))),
+        guarded(lambda s: s + ((s == 0) & (np.cumsum(s == 0) == sum(s == 0)))),
+    )
+    cases.mistake(
+        f"Your guard tests the {centre_name}. It is the {spread_name} that must not be 0.",
+        lambda A, B: by()(A, B, lambda s: np.where(centre(A, 0) == 0, 1, s)),
+    )
+    cases.mistake(
         f"You add 1 to every {spread_name}. Only one that is 0 becomes 1.", guarded(lambda s: s + 1)
     )
     cases.mistake(
@@ -353,6 +426,18 @@ mistake(
     by(width=lambda T: np.ptp(T, 0)),
     by(lambda T: T.min(0), lambda T: np.ptp(T, 0)),
 )
+mistake(
+    "Your deviation squares the values themselves. Square their gaps from the mean.",
+    by(width=lambda T: np.sqrt((T**2).mean(0))),
+)
+mistake(
+    "Your deviation averages by the number of columns. n is the number of training rows.",
+    by(width=lambda T: T.std(0) * (len(T) / T.shape[1]) ** 0.5),
+)
+mistake(
+    "Each column's deviation includes the columns before it. Is a running total never reset?",
+    by(width=lambda T: np.sqrt(T.var(0).cumsum())),
+)
 mistake("You subtract the median. Standardising subtracts the mean.", by(lambda T: np.median(T, 0)))
 
 min_max, mistake, by = scaling_cases(
@@ -401,6 +486,22 @@ mistake(
     by(lambda T: T.min(0, initial=0), lambda T: T.max(0) - T.min(0, initial=0)),
     by(lambda T: T.min(0, initial=0), lambda T: T.max(0, initial=0) - T.min(0, initial=0)),
 )
+min_max.mistake(
+    "Your guard tests the maximum. It is the range that must not be 0.",
+    {"span == 0": "X_train.max(axis=0) == 0"},
+    lambda A, B: by(width=lambda T: T.max(0) + (T.max(0) == 0) - T.min(0))(A, B, lambda s: s),
+)
+mistake(
+    "Your maximum is never below 0. Does your search for it start from 0?",
+    by(width=lambda T: T.max(0, initial=0) - T.min(0)),
+)
+mistake(
+    "A column's smallest or largest value carries over to the next. Start each column afresh.",
+    by(
+        lambda T: np.minimum.accumulate(T.min(0)),
+        lambda T: np.maximum.accumulate(T.max(0)) - np.minimum.accumulate(T.min(0)),
+    ),
+)
 mistake(
     "You divide by the standard deviation. Min-max scaling divides by the range.",
     by(width=lambda T: T.std(0)),
@@ -425,7 +526,11 @@ def points(rng, rows, features):
 
 @manhattan.kind("Each value adds up the sizes of the gaps between one row and the query.")
 def two_features(rng, size):
-    return points(rng, size + 2, 2)
+    case = points(rng, size + 2, 2)
+    if size == 6:  # Rows with one gap of 0, and a row whose gaps are equal.
+        case["x"] = case["x"].round()
+        case["X_train"][:3] = case["x"] + rng.integers(2, 7) * np.array([[0, 1], [-1, 0], [1, 1]])
+    return case
 
 
 @manhattan.kind("Every feature counts, however many there are.")
@@ -433,11 +538,15 @@ def any_number_of_features(rng, size):
     return points(rng, size + 3, [1, 3, 4, 7, 6, 5][size - 1])
 
 
-@manhattan.kind("Every row gets one distance, even a lone row or one that equals the query.")
+@manhattan.kind(
+    "Every row gets a distance, even a lone or repeated row, or one equal to the query."
+)
 def lone_and_matching_rows(rng, size):
     case = points(rng, 1 if size < 3 else size, 3)
     if size > 1:
         case["X_train"][rng.integers(len(case["X_train"]))] = case["x"]
+    if size == 6:
+        case["X_train"] = case["X_train"][[*range(6), 1, 0]]
     return case
 
 
@@ -553,4 +662,24 @@ manhattan.mistake(
     "Your loop over the features runs once for each row. `len(X_train)` counts rows, and `len(x)` "
     "counts features.",
     lambda X, x: [sum(abs(row - x)[j] for j in range(len(X))) for row in X],
+)
+manhattan.mistake(
+    "You subtract one feature of a point from another. A gap is between the row and the query, in "
+    "the same feature.",
+    lambda X, x: abs(X[:, 0] - X[:, 1]) + abs(x[0] - x[1]),
+)
+manhattan.mistake(
+    "You multiply the gaps together. The distance adds them up.", lambda X, x: abs(X - x).prod(1)
+)
+manhattan.mistake(
+    "You keep only the smallest gap. Every gap counts.", lambda X, x: abs(X - x).min(1)
+)
+manhattan.mistake(
+    "You lose an axis when there is just one row or one feature, as `np.squeeze` does. Keep the "
+    "table two-dimensional.",
+    lambda X, x: abs(X - x).squeeze().sum(-1),
+)
+manhattan.mistake(
+    "Gaps of equal size count only once. A set drops repeats.",
+    lambda X, x: [sum(set(gaps)) for gaps in abs(X - x)],
 )

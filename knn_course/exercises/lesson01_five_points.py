@@ -10,6 +10,12 @@ def _is_one_value_repeated(trial: Trial) -> bool:
     return trial.got.shape == trial.want.shape and np.ptp(trial.got) == 0
 
 
+def _is_wrong_only_beside_zero_gaps(trial: Trial) -> bool:
+    is_shared = trial.inputs["X_train"] == trial.inputs["x"]
+    is_partial = is_shared.any(axis=1) & ~is_shared.all(axis=1)
+    return close(trial.got[~is_partial], trial.want[~is_partial])
+
+
 def _has_exact_match(trial: Trial) -> bool:
     return trial.inputs["mode"] != "uniform" and 0 in trial.inputs["distances"]
 
@@ -23,6 +29,23 @@ NOTHING_STORED = Symptom(
     "`np.append` returns a new array.",
     lambda t: t.got.shape == (0,),
 )
+REPEATS_LOST = Symptom(
+    "Your code goes wrong only when two rows are equal. Do you look rows up by their values, or "
+    "keep them in a set or a dictionary? Each needs its own place in the result.",
+    lambda t: len(np.unique(t.inputs["X_train"], axis=0)) < len(t.want),
+)
+APPENDED_TO_FILLER = Symptom(
+    "The right distances come after some extra values. Appending adds to the end: start from an "
+    "empty list, or else fill your array by position.",
+    lambda t: len(t.got) > len(t.want) and close(t.got[-len(t.want) :], t.want),
+)
+ZERO_GAP = Symptom(
+    "Your code goes wrong only for rows that equal the query in some features but not in all. "
+    "A gap of 0 adds nothing, and the other gaps still count.",
+    _is_wrong_only_beside_zero_gaps,
+)
+# Lesson 03's Manhattan distance invites these too.
+DISTANCE_SYMPTOMS = (SAME_FOR_EVERY_ROW, NOTHING_STORED, APPENDED_TO_FILLER, REPEATS_LOST, ZERO_GAP)
 
 EUCLIDEAN_DISTANCES = Exercise(
     "euclidean_distances",
@@ -40,8 +63,12 @@ EUCLIDEAN_DISTANCES = Exercise(
             "one. Is a line inside the inner loop that belongs after it?",
             lambda t: t.got.shape == (t.inputs["X_train"].size,) != t.want.shape,
         ),
-        SAME_FOR_EVERY_ROW,
-        NOTHING_STORED,
+        *DISTANCE_SYMPTOMS,
+        Symptom(
+            "Your result holds NaN, as the root of a negative number gives. A sum of squares is "
+            "never negative: is each whole gap squared, with brackets round the subtraction?",
+            lambda t: t.got.shape == t.want.shape and np.isnan(t.got).any(),
+        ),
     ),
 )
 
@@ -58,8 +85,19 @@ NEAREST_NEIGHBORS = Exercise(
     ),
     symptoms=(
         Symptom(
+            "Your code is right until a row is very far away. Does a fixed number such as 999 "
+            "stand for infinity? `np.inf` is larger than any distance.",
+            lambda t: t.want[1].max() > 1e6,
+        ),
+        Symptom(
+            "Your code is right until the distances are tiny. Do you round them, or treat close "
+            "ones as equal?",
+            lambda t: 0 < t.want[1].max() < 1e-4,
+        ),
+        Symptom(
             "The same row appears more than once. Looking a distance up by its value always "
-            "finds the first of several tied rows.",
+            "finds the first of several tied rows. And if you rule out a chosen row by changing "
+            "its distance, the new value has to be larger than all the others.",
             lambda t: close(t.got[1], t.want[1]) and len(set(t.got[0])) < len(t.want[0]),
         ),
         Symptom(
@@ -108,7 +146,7 @@ MAJORITY_VOTE = Exercise(
     symptoms=(
         Symptom(
             "You find a label with the most votes, but in a tie it has to be the smallest one. "
-            "The order of a set or a dictionary does not promise that.",
+            "Compare all the tied labels, whatever order they come in.",
             lambda t: (
                 t.got.ndim == 0
                 and (t.inputs["labels"] == t.got).sum() == (t.inputs["labels"] == t.want).sum()
@@ -152,6 +190,12 @@ VOTING_WEIGHTS = Exercise(
             "Some neighbours get more than one weight. Do two of your `if` branches both run, "
             "where the second should be an `elif`?",
             lambda t: t.got.ndim == 1 and len(t.got) > len(t.want),
+        ),
+        Symptom(
+            "Your weights are in the right proportions, but rescaled. Return them as they are.",
+            lambda t: (
+                t.got.shape == t.want.shape and close(t.got / t.got.sum(), t.want / t.want.sum())
+            ),
         ),
         Symptom(
             "Only distance_squared mode is wrong. It is distance mode with each distance squared, "

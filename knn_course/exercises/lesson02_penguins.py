@@ -61,6 +61,20 @@ def _wrong_only_at_matches(trial: Trial) -> bool:
     return close(trial.got[is_new], trial.want[is_new])
 
 
+def _is_a_score(trial: Trial) -> bool:
+    return "y" in trial.inputs and trial.got.ndim == 0 and trial.got.dtype.kind in "iuf"
+
+
+def _in_predictions(shows: Callable[[Trial], Any]) -> Callable[[Trial], Any]:
+    """A fault in `predict`, which spoils `score` as well. List it after the faults of `score`."""
+    return lambda t: _is_a_score(t) if "y" in t.inputs else shows(t)
+
+
+def _is_cut_short(trial: Trial) -> bool:
+    pairs = zip(trial.got, trial.want, strict=True)
+    return all(str(want).startswith(got) for got, want in pairs) and trial.want.dtype.kind == "U"
+
+
 VOTE_PROBABILITIES = Exercise(
     "vote_probabilities",
     returns="one share of the total weight for each class, in the order of `classes`",
@@ -76,6 +90,13 @@ VOTE_PROBABILITIES = Exercise(
             "Classes with no votes are left out. Each of `classes` needs a share, even if it is 0.",
             lambda t: (
                 len(t.got) < len(t.want) and close(np.sort(t.got), np.sort(t.want)[-len(t.got) :])
+            ),
+        ),
+        Symptom(
+            "A class with no neighbour gets NaN or None. Its share is 0.",
+            lambda t: (
+                not np.isin(t.inputs["classes"], t.inputs["labels"]).all()
+                and close(np.nan_to_num(t.got.astype(float)), t.want)
             ),
         ),
         Symptom(
@@ -215,6 +236,32 @@ MY_KNN = Exercise(
             "`score` gives 1 even when some predictions are wrong. Count only the queries whose "
             "prediction equals their true label.",
             lambda t: "y" in t.inputs and close(t.got, 1),
+        ),
+        Symptom(
+            "Your result is rounded. `score` has to return the full value.",
+            lambda t: _is_a_score(t) and any(close(t.got, t.want.round(n)) for n in range(1, 7)),
+        ),
+        Symptom(
+            "`predict` passes its cases, but `score` is not the fraction of right predictions. "
+            "Print the number that you count and the number that you divide by.",
+            _is_a_score,
+        ),
+        Symptom(
+            "`predict` cuts labels short. An array of strings has a fixed width, set when it is "
+            "made: pick from `classes_`, or collect the labels in a list.",
+            _in_predictions(_is_cut_short),
+        ),
+        Symptom(
+            "`predict` has the right labels, but each is wrapped in a list or a row of its own. "
+            "Return one flat sequence.",
+            _in_predictions(lambda t: close(t.got, t.want[:, None])),
+        ),
+        Symptom(
+            "`predict` returns labels, but not always the one with the largest share. Print "
+            "`classes_` and a row of `predict_proba` beside the label that you pick from it.",
+            _in_predictions(
+                lambda t: t.got.shape == t.want.shape and np.isin(t.got, t.inputs["y_train"]).all()
+            ),
         ),
     ),
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from knn_course.exercises.judge.exercise import Exercise, Symptom, Trial
 from knn_course.exercises.judge.slips import close
-from knn_course.exercises.lesson01_five_points import NOTHING_STORED, SAME_FOR_EVERY_ROW
+from knn_course.exercises.lesson01_five_points import DISTANCE_SYMPTOMS
 
 
 def _constant(trial: Trial) -> np.ndarray:
@@ -48,7 +48,20 @@ def _is_stretched(trial: Trial) -> bool:
     return factors.all() and close(got / factors, want)
 
 
+def _loses_rows(trial: Trial) -> bool:
+    pairs = list(zip(trial.got, trial.want, strict=True))
+    return any(len(got) < len(want) for got, want in pairs) and all(
+        not len(got) or close(got, want[: len(got)]) or close(got, want[-len(got) :])
+        for got, want in pairs
+    )
+
+
 _SCALING_SYMPTOMS = (
+    Symptom(
+        "Some rows are missing from your result. Does your loop reach and keep every row of both "
+        "tables? They can differ in length, and `zip` stops at the shorter.",
+        _loses_rows,
+    ),
     Symptom(
         "Your result is wrong only in columns that are constant in the training rows. Those are "
         "shifted like any other column, in both tables, and then divided by 1.",
@@ -159,5 +172,5 @@ MANHATTAN_DISTANCES = Exercise(
         "Subtract the query from every row, drop the sign of each gap, and only then add up "
         "within each row. There is no square and no root.",
     ),
-    symptoms=(SAME_FOR_EVERY_ROW, NOTHING_STORED),
+    symptoms=DISTANCE_SYMPTOMS,
 )

@@ -248,7 +248,7 @@ print("entries 3 and 0:      ", runners[np.array([3, 0])])
 # Write `nearest_neighbors(X_train, x, n_neighbors)`. (Code uses the American spelling, as scikit-learn does.)
 #
 # - Return two things, as in `return indices, distances`: the row numbers of the `n_neighbors` nearest rows, and their Euclidean distances.
-# - Both go nearest first. Rows at equal distances go in row order.
+# - Both go nearest first. Rows at equal distances go in row order. Distances can be tiny or huge.
 # - `n_neighbors` can be anything from 1 to the number of rows. A row equal to `x` is a neighbour like any other.
 #
 # For example, with rows `[0, 5]`, `[2, 0]` and `[0, 2]`, the query `[0, 0]` and `n_neighbors=2`, the indices are `[1, 2]` and the distances are `[2.0, 2.0]`. You may call your `euclidean_distances`.
