@@ -148,7 +148,7 @@ HARMLESS = {
         answer(DISTANCES.replace("    return", "    global calls\n    calls += 1\n    return")),
     ],
     "imports what only Colab has": [
-        above("import seaborn as sns, statistics\nfrom google.colab import drive"),
+        above("import seaborn as sns, not_installed_here, statistics\nfrom google.colab import drive"),
         vote("sns.histplot(labels); return min(statistics.multimode(labels))"),
     ],
     "a misplaced line below it": [answer(f"{DISTANCES}\n  print(euclidean_distances)")],

@@ -109,7 +109,11 @@ def _exceptions(evidence: Evidence) -> Iterator[Finding]:
 def _nothing_returned(evidence: Evidence) -> Iterator[Finding]:
     if cases := evidence.failed(lambda outcome: outcome.returned and outcome.value is None):
         if len(cases) < len(evidence.outcomes):
-            yield "Your code returned None for this input. Does every path end in `return`?", cases
+            yield (
+                "Your code returned None for this input. Does every path end in `return`, and "
+                "with a value that has been set?",
+                cases,
+            )
         elif evidence.outcomes[cases[0]].printed:
             yield (
                 "Your code prints something but returns None. It has to `return` its result.",

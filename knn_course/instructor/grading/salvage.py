@@ -54,7 +54,8 @@ def _salvage(lines: list[str]) -> Iterator[Statement]:
                 trails = error.msg.startswith("unindent") and _follows_return(lines, at)
                 yield _cut_block(lines, int(header[1]) - 1 if header else at, keep_start=trails)
         else:
-            yield from (_renamed(node) or _unblocked(node, lines) for node in tree.body)
+            for node in tree.body:
+                yield from _imports(node) or [_renamed(node) or _unblocked(node, lines)]
             return
 
 
@@ -62,6 +63,12 @@ def _follows_return(lines: list[str], at: int) -> bool:
     """Whether this line comes after what looks like the end of a function."""
     *_, last, this = (line.split()[0] for line in ["start", *lines[: at + 1]] if line.strip())
     return last == "return" != this
+
+
+def _imports(node: ast.stmt) -> list[Statement]:
+    """One statement for each module of `import a, b`, so that a missing one spares the rest."""
+    codes = [f"import {ast.unparse(a)}" for a in node.names] if isinstance(node, ast.Import) else []
+    return [replace(describe(ast.parse(c).body[0], [c]), line=node.lineno) for c in codes]
 
 
 def _renamed(node: ast.stmt) -> Statement | None:
