@@ -148,7 +148,9 @@ HARMLESS = {
         answer(DISTANCES.replace("    return", "    global calls\n    calls += 1\n    return")),
     ],
     "imports what only Colab has": [
-        above("import seaborn as sns, not_installed_here, statistics\nfrom google.colab import drive"),
+        above(
+            "import seaborn as sns, not_installed_here, statistics\nfrom google.colab import drive"
+        ),
         vote("sns.histplot(labels); return min(statistics.multimode(labels))"),
     ],
     "a misplaced line below it": [answer(f"{DISTANCES}\n  print(euclidean_distances)")],
@@ -306,6 +308,20 @@ MyKNN.score = lambda self, X, y: np.mean(self.predict(X) == np.asarray(y))"""
     course.submit("shadowed", shadowed)
     lost = {student: course.lost(row) for student, row in course.grade().items()}
     assert lost == {"additions": {"KNNVoter"}, "shadowed": set()}
+
+
+def test_a_second_mistake_is_named_beside_the_first_and_no_model_answer_gets_out(course):
+    farthest = model_answers(course.lesson)["nearest_neighbors"].replace(
+        "t(distances", "t(-distances"
+    )
+    prying = """def nearest_neighbors(X, x, k):
+    raise KeyError(__import__("inspect").getsource(euclidean_distances)[-50:])"""
+    course.submit("two", course.solved(euclidean_distances=SQUARES, nearest_neighbors=farthest))
+    course.submit("prying", course.solved(euclidean_distances=SQUARES, nearest_neighbors=prying))
+    course.grade()
+    assert "this is not right. You return the farthest rows" in course.feedback("two")
+    assert "this is not right. The neighbours are" in course.feedback("prying")
+    assert "sqrt" not in course.feedback("prying")
 
 
 def test_a_lesson_is_known_whatever_its_file_is_called(graded):

@@ -30,10 +30,27 @@ class ExerciseMark:
 
 
 @dataclass(frozen=True)
+class _Job:
+    """What a child runs. Programs are JSON text, so that equal jobs share a result."""
+
+    exercise: str
+    program: str
+    given: tuple[str, ...]  # Earlier exercises that are replaced by their model answers.
+    replaced: str  # The student's own versions of those.
+
+    @property
+    def help(self) -> str:
+        return f"with the course's {' and '.join(f'`{n}`' for n in self.given)} in place of yours"
+
+
+@dataclass(frozen=True)
 class _Try:
     program: Program
-    given: tuple[str, ...]  # Earlier exercises that were replaced by their model answers.
+    job: _Job
     kinds: dict[str, bool]
+
+    def earned(self) -> int:
+        return sum(self.kinds.values())
 
 
 class Marker:
@@ -56,13 +73,14 @@ class Marker:
                 marks[name] = ExerciseMark(0.0, missing)
                 unsound.append(name)
                 continue
-            best = max(tries, key=lambda one: sum(one.kinds.values()))
+            best = max(tries, key=_Try.earned)
+            helped = max(tries, key=lambda one: (one.earned(), bool(one.job.given)))
             own = next(
-                t for t in [best, *tries] if t.program.cell == best.program.cell and not t.given
+                t for t in [best, *tries] if t.program.cell == best.program.cell and not t.job.given
             )
             marks[name] = ExerciseMark(
                 points_for(best.kinds, worth),
-                self._explain(name, best, own, tuple(unsound)),
+                self._explain(best, own, helped, tuple(unsound)),
                 best.program.cell,
                 cells[best.program.cell]["source"],
                 _notes(name, best, own is tries[0] or own.program.cell != tries[0].program.cell),
@@ -86,8 +104,8 @@ class Marker:
         tries = list[_Try]()
 
         def succeeds(program: Program, given: tuple[str, ...]) -> bool:
-            replaced = _text(tries[0].program) if given else "[]"
-            tries.append(_Try(program, given, self._kinds(name, _text(program), given, replaced)))
+            job = _Job(name, _text(program), given, _text(tries[0].program) if given else "[]")
+            tries.append(_Try(program, job, self._kinds(job)))
             return all(tries[-1].kinds.values())
 
         if any(succeeds(program, ()) for program in readings()):
@@ -101,42 +119,43 @@ class Marker:
                 break
         return tries
 
-    def _explain(self, name: str, best: _Try, own: _Try, unsound: tuple[str, ...]) -> Verdict:
+    def _explain(self, best: _Try, own: _Try, helped: _Try, unsound: tuple[str, ...]) -> Verdict:
+        name = best.job.exercise
         if all(best.kinds.values()):
-            helpers = " and ".join(f"`{helper}`" for helper in best.given)
-            reason = f"Right, with the course's {helpers} in place of yours."
-            return Verdict(name, "passed", reason if helpers else "Right on every case.")
+            reason = f"Right, {best.job.help}." if best.job.given else "Right on every case."
+            return Verdict(name, "passed", reason)
         # This run has neither hidden inputs nor model answers, so it cannot put them in feedback.
-        verdict = self._verdict(name, _text(own.program), unsound)
-        failed = [kind for kind, passed in best.kinds.items() if not passed]
-        if verdict.passed:
-            reason = "Your answer passes the cases in `check`, but not new ones of the same kind."
-            verdict = Verdict(name, "failed", f"{reason} {self.hidden[name].rules[failed[0]]}")
+        verdict = self._verdict(own.job, unsound)
         if verdict.status == "not attempted":
             return verdict
+        failed = [kind for kind, passed in best.kinds.items() if not passed]
+        rule = self.hidden[name].rules[failed[0]]
+        if verdict.passed:
+            reason = "Your answer passes the cases in `check`, but not new ones of the same kind."
+            verdict = Verdict(name, "failed", f"{reason} {rule}")
+        elif not set(helped.job.given).isdisjoint(unsound):
+            # Beside model answers, code could return their text, so only our own words get out.
+            ours = {mistake.says for mistake in self.examples[name].mistakes}
+            ours |= {symptom.says for symptom in find(name).symptoms}
+            says = self._verdict(helped.job, ()).reason
+            reason = f"Even {helped.job.help}, this is not right. {says if says in ours else rule}"
+            verdict = Verdict(name, "failed", reason, says in ours)
         return replace(verdict, details=verdict.details | {"Points lost on": ", ".join(failed)})
 
-    def _run_kinds(
-        self, name: str, program: str, given: tuple[str, ...], replaced: str
-    ) -> dict[str, bool]:
-        cases = graded_cases(self.examples[name], self.hidden[name])
-        return kinds_passed(find(name), cases, partial(self._run, name, program, given, replaced))
+    def _run_kinds(self, job: _Job) -> dict[str, bool]:
+        cases = graded_cases(self.examples[job.exercise], self.hidden[job.exercise])
+        return kinds_passed(find(job.exercise), cases, partial(self._run, job))
 
-    def _run_examples(self, name: str, program: str, unsound: tuple[str, ...]) -> Verdict:
-        run = partial(self._run, name, program, (), "[]")
-        return judge(find(name), self.examples[name], run, unsound.__contains__)
+    def _run_examples(self, job: _Job, unsound: tuple[str, ...]) -> Verdict:
+        name = job.exercise
+        return judge(find(name), self.examples[name], partial(self._run, job), unsound.__contains__)
 
-    def _run(
-        self,
-        name: str,
-        program: str,
-        given: tuple[str, ...],
-        replaced: str,
-        inputs: list[dict[str, Plain]],
-    ) -> list[Outcome]:
-        models = [step for other in given for step in self.lesson.models[other].to_json()]
-        job = {"exercise": name, "program": json.loads(program), "models": models, "given": given}
-        messages, stopped = self.execute(job | {"replaced": json.loads(replaced), "inputs": inputs})
+    def _run(self, job: _Job, inputs: list[dict[str, Plain]]) -> list[Outcome]:
+        models = [step for other in job.given for step in self.lesson.models[other].to_json()]
+        programs = {"program": json.loads(job.program), "replaced": json.loads(job.replaced)}
+        messages, stopped = self.execute(
+            vars(job) | programs | {"models": models, "inputs": inputs}
+        )
         outcomes = []
         for message in messages[1 : len(inputs) + 1]:
             outcomes.append(_outcome(message))
@@ -152,8 +171,8 @@ def _text(program: Program) -> str:
 
 def _notes(name: str, best: _Try, is_plain_reading: bool) -> list[str]:
     notes = [step.statement.repair for step in best.program.steps if step.statement.repair]
-    if best.given:
-        notes.append(f"{name} was graded with the course's {' and '.join(best.given)}.")
+    if best.job.given:
+        notes.append(f"{name} was graded with the course's {' and '.join(best.job.given)}.")
     elif not is_plain_reading:
         notes.append(f"{name} was graded with other code set aside or reordered.")
     return notes
