@@ -17,8 +17,12 @@ def tables(rng, m, n, d):
     return {"A": rng.uniform(-2, 2, (m, d)).round(2), "B": rng.uniform(-2, 2, (n, d)).round(2)}
 
 
-@pairwise.kind("Entry [i, j] is the Euclidean distance from row i of `A` to row j of `B`.", draws=4)
+@pairwise.kind("Entry [i, j] is the Euclidean distance from row i of `A` to row j of `B`.", draws=5)
 def different_lengths(rng, size):
+    if size == 5:  # As wide as a picture, with opposite corners, the origin and a repeated row.
+        A, B = tables(rng, 4, 3, 64).values()
+        A[0], B[1], A[1], A[3] = -2, 2, 0, A[2]
+        return {"A": A, "B": B}
     return tables(rng, *[(2, 3, 2), (4, 2, 3), (3, 5, 4), (6, 4, 7)][size - 1])
 
 
@@ -40,6 +44,8 @@ def identical_rows(rng, size):
     A = tables(rng, rows, 1, features)["A"]
     twins = A + 1e-9 * (size > 4)  # Some forms of the shortcut cancel exactly on equal rows.
     nearby = (A[:1] + 0.002).round(3)
+    if size == 2:  # Just too far apart to be rounded to 0.
+        nearby = np.vstack([nearby, A[1] + 2e-6])
     return {"A": A, "B": np.vstack([twins if size % 2 else rng.permutation(twins), nearby])}
 
 
@@ -263,8 +269,12 @@ def distinct(rng, m, n):
     return np.array([rng.choice(np.arange(1, 20 * n), n, replace=False) for _ in range(m)]) / 10
 
 
-@select.kind("Each row lists the columns of its smallest distances, nearest first.", draws=5)
+@select.kind("Each row lists the columns of its smallest distances, nearest first.", draws=8)
 def distinct_distances(rng, size):
+    if size > 5:  # Tiny, nearly equal, and huge. The nearest come last.
+        start, step = [(0, 1e-13), (1, 1e-8), (0, 1e12)][size - 6]
+        steps = np.array([np.r_[rng.permutation(4) + 3, 2, 1] for _ in range(2)])
+        return {"D": start + step * steps, "n_neighbors": 3}
     m, n, k = [(2, 4, 2), (3, 6, 3), (5, 5, 3), (7, 4, 2), (2, 30, 12)][size - 1]
     return {"D": distinct(rng, m, n), "n_neighbors": k}
 
@@ -446,8 +456,10 @@ def classes_with_no_votes(rng, size):
     return ballots(rng, size + 1, size + 3, pool, size + 3)
 
 
-@tally.kind("The result is a table even with one query or one neighbour.", draws=4)
+@tally.kind("There may be one query, neighbour or class, or hundreds of neighbours.", draws=5)
 def one_query_or_neighbour(rng, size):
+    if size == 5:  # One class, with more votes than a byte can count.
+        return ballots(rng, 1, rng.integers(260, 280), 1, 1)
     m, k = [(1, 8), (8, 1), (1, 11), (10, 1)][size - 1]
     return ballots(rng, m, k, size + 2, size + 2)
 
@@ -614,8 +626,11 @@ def equal_chunks(rng, size):
     return job(rng, *[(4, 2), (6, 2), (12, 4), (20, 5)][size - 1])
 
 
-@chunks.kind("Queries left over after the last full chunk are searched too.", draws=4)
+@chunks.kind("Queries left over after the last full chunk are searched too.", draws=5)
 def a_short_last_chunk(rng, size):
+    if size == 5:  # Repeats and zeros. With one feature, the results are one column of fractions.
+        values = np.r_[0, rng.choice(np.arange(1.0, 99, 2), 4, replace=False)]
+        return {"queries": values[[1, 0, 2, 1, 3, 4, 0, 0], None], "chunk_size": 3}
     return job(rng, *[(3, 2), (10, 4), (11, 3), (22, 7)][size - 1])
 
 
@@ -718,6 +733,8 @@ chunks.mistake(
     "Your result begins with rows of zeros that `search` never gave. Start with nothing.",
     chunked(join=lambda parts: np.vstack([0 * parts[0][:1], *parts])),
     chunked(join=lambda parts: np.vstack([0 * np.vstack(parts), *parts])),
+    chunked(join=lambda parts: np.vstack([np.zeros(3), *parts])),
+    chunked(join=lambda parts: np.vstack([np.zeros((sum(map(len, parts)), 3)), *parts])),
 )
 chunks.mistake(
     "You return the queries themselves, without calling `search`.",
@@ -726,6 +743,16 @@ chunks.mistake(
 chunks.mistake(
     "Your table of results is as wide as `queries`. `search` can return any number of columns.",
     lambda search, Q, c: np.broadcast_to(chunked()(search, Q, c), Q.shape),
+)
+chunks.mistake(
+    "Your code goes wrong when the queries and the results have just one column. Either can have "
+    "any number of columns.",
+    chunked(join=lambda parts: np.vstack(parts) * np.ones(3)),
+    chunked(join=lambda parts: np.vstack(parts).reshape(-1, 3)),
+)
+chunks.mistake(
+    "Your results lose their fractions. `search` need not return whole numbers.",
+    chunked(join=lambda parts: np.vstack(parts).astype(int)),
 )
 chunks.mistake(
     "Your code fails when the chunks cannot all be the same size. The last one may be shorter.",

@@ -9,6 +9,7 @@ from knn_course.instructor.authoring.cases import Cases
 
 HIDDEN_SEED = 880291
 WORDS = np.array(["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen"])
+LOOKALIKES = np.array(["Cat", "cat", "cattle"])
 
 # confusion_counts
 
@@ -19,7 +20,9 @@ def labelled(rng, classes, counts):
     """Shuffled cases that have this confusion matrix."""
     cells = rng.permutation(np.repeat(np.arange(counts.size), counts.ravel()))
     truth, prediction = np.divmod(cells, len(classes))
-    return {"y_true": classes[truth], "y_pred": classes[prediction], "classes": classes}
+    # By way of lists, so that an array of strings is only as wide as the labels that it holds.
+    y_true, y_pred = (np.array(classes[positions].tolist()) for positions in (truth, prediction))
+    return {"y_true": y_true, "y_pred": y_pred, "classes": classes}
 
 
 def lopsided(rng, n):
@@ -34,16 +37,23 @@ def numbered_classes(rng, size):
     return labelled(rng, np.arange(n), lopsided(rng, n))
 
 
-@confusion.kind("Labels can be strings or any integers, and follow the order of `classes`.")
+@confusion.kind(
+    "Labels can be strings or any integers, and follow the order of `classes`.", draws=8
+)
 def any_labels_in_any_order(rng, size):
+    if size > 6:  # Labels that are easily taken for one another.
+        classes = [np.roll(LOOKALIKES, 1), np.array([11, -1, 1])][size - 7]
+        return labelled(rng, classes, lopsided(rng, 3) + 1)
     n = 2 + size // 3
     pool = [np.arange(n), WORDS, np.arange(-9, 40)][size % 3]
     classes = np.sort(rng.choice(pool, n, replace=False))
     return labelled(rng, np.roll(classes, size > 2), lopsided(rng, n))
 
 
-@confusion.kind("Every class has a row and a column, even if it never occurs.")
+@confusion.kind("Every class has a row and a column, even if it never occurs.", draws=7)
 def absent_classes(rng, size):
+    if size == 7:
+        return labelled(rng, LOOKALIKES, np.pad(lopsided(rng, 2), (0, 1)))
     n = 3 + size // 4
     counts, absent = lopsided(rng, n) + 1, size % n
     if size % 3 != 0:
@@ -231,8 +241,10 @@ def ordinary_counts(rng, size):
     return outcomes(rng, *rng.choice(np.arange(1, 2 * size + 3), 4, replace=False))
 
 
-@rates.kind("Precision and recall can each be exactly 0 or exactly 1.", draws=5)
+@rates.kind("Precision and recall can each be exactly 0 or exactly 1.", draws=6)
 def perfect_and_hopeless(rng, size):
+    if size == 6:
+        return outcomes(rng, 0, 0, 0, 1)
     present = [(1, 0, 1, 1), (0, 1, 0, 1), (1, 1, 1, 0), (1, 0, 0, 1), (1, 1, 0, 1)][size - 1]
     counts = rng.integers(2, 6, 4) * present
     counts[3] = min(counts[3], 1 if size in (1, 5) else 5)
@@ -433,8 +445,15 @@ def interleaved(rng, count, target):
     return scored(rng, scores[1::2], scores[::2], target)
 
 
-@threshold.kind("The result is the highest score whose recall is at least the target.")
+@threshold.kind("The result is the highest score whose recall is at least the target.", draws=9)
 def targets_between_recalls(rng, size):
+    if size == 7:  # The highest score wins, and it is 1.
+        return scored(rng, [100, rng.integers(1, 50)], rng.integers(50, 100, 2), 0.4)
+    if size == 8:  # No negatives, scores that nearly tie, and a recall that just falls short.
+        return scored(rng, rng.integers(10, 90) + np.array([1, 2, 3]) * 1e-5, [], 0.667)
+    if size == 9:  # Positives that score 0 still count towards the total.
+        low, middle, high = np.sort(rng.choice(np.arange(1, 100), 3, replace=False))
+        return scored(rng, [0, 0, low, high], [0, middle], 0.4)
     count, target = [(2, 0.3), (3, 0.4), (4, 0.8), (7, 0.6), (9, 0.75), (6, 0.05)][size - 1]
     return interleaved(rng, count, target)
 
@@ -669,8 +688,11 @@ def one_query(rng, size):
     return votes(rng, 1, size + 1)
 
 
-@rebalance.kind("A share of 0 stays 0, and a class may have just one training row.", draws=3)
+@rebalance.kind("Shares can be 0 or 1, and classes tiny, huge or equal in size.", draws=4)
 def zero_shares_and_tiny_classes(rng, size):
+    if size == 4:  # A unanimous vote, two classes of one size, and a third that dwarfs them.
+        shares = np.vstack([votes(rng, 2, 3)["shares"], [0, 0, 1], [0.95, 0, 0.05]])
+        return {"shares": shares, "class_counts": np.r_[[rng.integers(2, 9)] * 2, 1200]}
     case = votes(rng, size + 3, size + 2, empty=1 + size // 3)
     case["class_counts"][rng.integers(size + 2)] = 1
     return case

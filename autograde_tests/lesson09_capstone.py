@@ -68,12 +68,18 @@ def few_apples(rng, rows, labelled=True):
 def columns_and_rows(rng, size):
     table = few_apples(rng, size + 1, labelled=size != 2)
     if size == 3:
-        table = table.iloc[[3, 0, 0, 2, 1], ::-1].assign(picker=rng.integers(1, 9, 5))
+        table = table.iloc[[3, 0, 0, 2, 1], ::-1].assign(waste_pct=rng.integers(1, 9, 5))
     return {"table": table}
 
 
-@clean.kind("-999 in any measurement becomes NaN, and every other value stays.", draws=3)
+@clean.kind("-999 in any measurement becomes NaN, and every other value stays.", draws=4)
 def failed_readings(rng, size):
+    if size == 4:  # A row and a column with no reading at all, and odd numbers that are not codes.
+        table = few_apples(rng, 4)
+        table["mass_g"] = [-999.0, 0, 999, -999]
+        table["sugar_pct"] = [-999, -999, np.nan, -999]
+        table["acid_pct"] = [-999, -0.015, -1000, 0.5]
+        return {"table": table}
     table = few_apples(rng, 2 * size + 1)
     rows = rng.permutation(len(table))
     for row, column in zip(rows, ["sugar_pct", "acid_pct", "mass_g"][:size]):
@@ -184,8 +190,12 @@ def every_category_present(rng, size):
     return {"values": values, "categories": categories.tolist()}
 
 
-@encode.kind("The columns are those of `categories`, in that order, used or not.", draws=5)
+@encode.kind("The columns are exactly those of `categories`, in order, used or not.", draws=6)
 def given_columns(rng, size):
+    if size == 6:  # Names that contain one another, or differ only in a capital.
+        name = str(rng.choice(COLOURS))
+        categories = [f"{name}-gold", name, f"dark {name}", name.title()]
+        return {"values": np.array([name, name.title(), name]), "categories": categories}
     categories = np.roll(colours(rng, size + 2), 1)
     if size == 1:
         values = categories[1:2]
@@ -194,8 +204,11 @@ def given_columns(rng, size):
     return {"values": values, "categories": categories.tolist()}
 
 
-@encode.kind("A value that is not one of the categories gets a row of zeros.", draws=4)
+@encode.kind("A value that is not one of the categories gets a row of zeros.", draws=5)
 def unseen_values(rng, size):
+    if size == 5:  # One category, and several near misses.
+        name = str(rng.choice(COLOURS))
+        return {"values": np.array([name, f"{name}-gold", f"{name} "]), "categories": [name]}
     categories = colours(rng, size + 1).tolist()
     stranger = ["blue", "white", f"dark {categories[0]}", categories[-1][:-1]][size - 1]
     return {"values": rng.permutation([*categories, stranger]), "categories": categories}
@@ -359,12 +372,13 @@ def twins(rng, respect):
         return table, table
     if respect == "gap":
         lost = np.resize(MEASUREMENTS, TWINS)[:, None] == table.columns.to_numpy(dtype=str)
+        lost[1] = table.columns.isin(MEASUREMENTS)
         lost[[0, -1]] = False  # So that twins have the same rows around them, too.
         return table.mask(lost), table.mask(lost, -999)
     column, *values = {
         "apple_id": ("apple_id", 1005, 1235),
         "price_pence": ("price_pence", 12, 55),
-        "spelling": ("skin", table["skin"], table["skin"].str.title()),
+        "spelling": ("skin", table["skin"], " " + table["skin"].str.upper() + " "),
     }[respect]
     return [table.assign(**{column: value}) for value in values]
 
@@ -385,7 +399,7 @@ def delivery(rng, respects, names=USES):
 
 @pipeline.kind("Accuracy is at least 0.80, with the labels that `train` uses.", draws=1)
 def complete_records(rng, size):
-    return delivery(rng, [], names=rng.permutation(["juice", "pie", "table"]))
+    return delivery(rng, [], names=rng.permutation(["Juice", "pie", "table fruit"]))
 
 
 @pipeline.kind("Accuracy is at least 0.80, despite gaps and odd spellings.", draws=1)
@@ -393,12 +407,13 @@ def messy_records(rng, size):
     return delivery(rng, ["gap", "spelling"])
 
 
-@pipeline.kind("Nothing is learnt from `new`, which may hold an unseen skin colour.", draws=1)
+@pipeline.kind("Nothing is learnt from `new`, which may hold other skin colours.", draws=1)
 def odd_delivery(rng, size):
     inputs, facts = delivery(rng, ["gap"], names=rng.permutation(["press", "bake", "shop"]))
-    same = borderline(rng, 3 * TWINS)
-    same.loc[::8, "sugar_pct"] = same.loc[1::8, "acid_pct"] = np.nan
-    crab_apples = orchard(rng, np.ones(72, int)).assign(sugar_pct=8, acid_pct=2.5, skin="amber")
+    same = borderline(rng, 3 * TWINS).assign(skin="red")  # So `later` lacks two known colours.
+    same.loc[::8, "sugar_pct"] = same.loc[1::8, "acid_pct"] = same.loc[2::3, "mass_g"] = np.nan
+    crab_apples = orchard(rng, np.ones(72, int))
+    crab_apples = crab_apples.assign(mass_g=20.0, sugar_pct=8, acid_pct=2.5, skin="amber")
     # Shuffled, so that filling a gap from the rows beside it shows too.
     places = rng.permutation(len(same) + len(crab_apples))
     later = pd.concat([same, crab_apples]).iloc[places.argsort()].reset_index(drop=True)
@@ -414,8 +429,8 @@ pipeline.mistake(
     {'SimpleImputer(strategy="median"), ': ""},
 )
 pipeline.mistake(
-    "Your code fails only on a delivery with a skin colour that `train` does not have. The "
-    "columns must be fixed by `train`, and an unseen colour must not stop the rest.",
+    "Your code fails only on a delivery with a skin colour that `train` does not have, and "
+    "without some that it has. The columns must be fixed by `train`, whichever colours turn up.",
     {", skins)": ', sorted(set(clean["skin"])))'},
     {", skins)": ', [{s: s for s in skins}[s] for s in sorted(set(clean["skin"]))])'},
 )
@@ -437,16 +452,19 @@ FAULTS = {
 LEAK, OVERLAP, PEEK, SCALE_ON_ALL = FAULTS.values()
 
 
-def report(X, y, ks, leak=False, overlap=False, peek=False, scale_on_all=False, validation=None):
-    """A study's (k, squared error) with these FAULTS, or None if rounding could decide it."""
+def report(X, y, ks, leak=False, overlap=False, peek=False, scale_on_all=False, **other):
+    """A study's (k, squared error) with these FAULTS, or None if rounding could decide it.
+
+    `other` can give other `validation` rows, another `scale`, or another `power` of the errors.
+    """
     n = len(y)
     train, test = slice(n // 2), slice(n // 4 if overlap else 3 * n // 4, n)
-    validation = validation or slice(n // 2, 3 * n // 4)
+    validation = other.get("validation", slice(n // 2, 3 * n // 4))
     X = np.column_stack([X, y]) if leak else X
-    Z = X / (X if scale_on_all else X[train]).std(axis=0)
+    Z = X / other.get("scale", (X if scale_on_all else X[train]).std(axis=0))
     distances = np.linalg.norm(Z[:, None] - Z[train], axis=2)
     ranked = y[distances.argsort(axis=1)]
-    errors = np.array([(ranked[:, :k].mean(axis=1) - y) ** 2 for k in ks])
+    errors = abs(np.array([ranked[:, :k].mean(axis=1) - y for k in ks])) ** other.get("power", 2)
     choosing = errors[:, test if peek else validation].mean(axis=1)
     if min(np.diff(np.sort(v)).min(initial=1) for v in (distances, choosing)) < 1e-6:
         return None
@@ -463,6 +481,8 @@ def shows_every_fault(X, y, ks):
     if middle and [honest[0], peeking[0]] != ks[middle - 1 : middle + 1]:
         return False
     strays = [slice(0, 3 * n // 4), slice(n // 3, 3 * n // 4), slice(n // 2, n)]
+    if middle > 1 and winner(X, y, ks[middle:]) != ks[-1]:
+        return False  # A k that beats the one before it need not be the best.
     if middle > 1 and any(report(X, y, ks, validation=rows) == honest for rows in strays):
         return False
     reports = {on: report(X, y, ks, *on) for on in product([False, True], repeat=4)}
@@ -474,14 +494,41 @@ def shows_every_fault(X, y, ks):
     )
 
 
-def patients(rng, rows, features, ks, place):
+def winner(X, y, ks, **faults):
+    return (report(X, y, ks, **faults) or [None])[0]
+
+
+def last_k_wins(X, y, ks):
+    """Whether the error rises before it falls to its lowest, and only the RMSE picks that k."""
+    chosen = winner(X, y, ks)
+    return (
+        chosen == ks[-1]
+        and winner(X, y, ks[:2]) == ks[0]
+        and all(winner(X, y, ks, **fault) in ks[:-1] for fault in [{"power": 1}, {"peek": True}])
+        and all(report(X, y, ks, *on) for on in product([False, True], repeat=4))
+    )
+
+
+def scaling_decides_k(X, y, ks):
+    """Whether the wrong scaling picks the other k, though the wrong rows do not."""
+    return (
+        winner(X, y, ks, scale_on_all=True) == winner(X, y, ks, scale=1) == ks[0]
+        and winner(X, y, ks) == winner(X, y, ks, peek=True) == ks[1]
+        and all(report(X, y, ks, *on) for on in product([False, True], repeat=4))
+    )
+
+
+def patients(rng, rows, features, ks, place, suits=shows_every_fault, unit=1):
     """A table with its target in column number `place`."""
     while True:
         Z = rng.normal(size=(rows, features))
         X = (Z * [10, 1, 100][:features] + 50).round(2)
-        y = (100 + 20 * Z.sum(axis=1) + rng.normal(0, 25, rows)).round(1)
-        if shows_every_fault(X, y, ks):
-            table = pd.DataFrame(X, columns=list("abc")[:features])
+        X[:, 2:] = X[:, 2:].round()
+        y = (unit * (100 + 20 * Z.sum(axis=1) + rng.normal(0, 25, rows))).round(1)
+        if suits(X, y, ks):
+            table = pd.DataFrame(X, columns=["a", "old_score", "c"][:features])
+            if "c" in table:
+                table["c"] = table["c"].astype(int)
             target = "progression" if rows == 8 else "score"
             table.insert(place, target, y)
             return {"table": table, "target": target, "ks": ks}
@@ -492,14 +539,18 @@ def columns_and_parts(rng, size):
     return patients(rng, 4 + 4 * size, 1, [size + 1], place=2 - size)
 
 
-@study.kind("k is chosen on the validation rows.", draws=2)
+@study.kind("k is chosen on the validation rows.", draws=3)
 def choice_of_k(rng, size):
+    if size == 3:
+        return patients(rng, 20, 1, [6, 1, 3], place=1, suits=last_k_wins, unit=1000)
     return patients(rng, 8 + 8 * size, 1, [[1, 4], [2, 4, 7, 12]][size - 1], place=1)
 
 
-@study.kind("The scaler learns from the training rows alone.", draws=2)
+@study.kind("Every feature is used, and scaled by the training rows alone.", draws=2)
 def scaling(rng, size):
-    return patients(rng, [16, 80][size - 1], size + 1, [size + 2], place=size + 1)
+    if size == 1:
+        return patients(rng, 16, 2, [2, 3], place=2, suits=scaling_decides_k)
+    return patients(rng, 80, 3, [4], place=3)
 
 
 for count, left in enumerate(
@@ -640,6 +691,14 @@ study.mistake(
         {"np.arange(n)": f"np.random.{generator}({seed}).permutation(n)"}
         for generator, seed in product(["default_rng", "RandomState"], [0, 42])
     ],
+)
+study.mistake(
+    "The test rows are used to choose k, along with the validation rows.",
+    {"error(k, validation)": "error(k, rows[n // 2 :])"},
+)
+study.mistake(
+    "The training rows help to choose k, which favours the smallest k. Each is its own neighbour.",
+    {"error(k, validation)": "error(k, rows[: 3 * n // 4])"},
 )
 study.mistake(
     "You weight the neighbours by distance. Keep the regressor's uniform weights.",

@@ -10,6 +10,7 @@ from knn_course.exercises.judge.slips import close
 
 SHORTCUT_TOLERANCE = 1e-6
 SMALL = 0.05
+HUGE = 1e6
 
 
 def _right_where(trial: Trial, entries: np.ndarray) -> bool:
@@ -47,6 +48,13 @@ PAIRWISE_DISTANCES = Exercise(
             "You get NaN where two rows are the same, or nearly. Rounding can leave their squared "
             "distance just below 0, so deal with that before you take the root.",
             lambda t: _right_where(t, _apart(t)) and np.isnan(t.got).any(),
+        ),
+        Symptom(
+            "You get NaN for a row of zeros. Do you divide by a row's length?",
+            lambda t: (
+                np.isnan(t.got[~t.inputs["A"].any(axis=1)]).any()
+                and _right_where(t, t.inputs["A"].any(axis=1))
+            ),
         ),
         Symptom(
             "Identical rows come out slightly apart. Do you add a small constant, set a floor "
@@ -90,7 +98,11 @@ def _picked(trial: Trial, columns: np.ndarray) -> np.ndarray:
 
 
 def _ties_differ(trial: Trial) -> bool:
-    return close(_picked(trial, trial.got), _picked(trial, trial.want))
+    return np.array_equal(_picked(trial, trial.got), _picked(trial, trial.want))
+
+
+def _repeats_a_column(trial: Trial) -> bool:
+    return any(len(set(row)) < len(row) for row in trial.got)
 
 
 def _in_every_row(holds: Callable[[np.ndarray, np.ndarray], Any]) -> Callable[[Trial], bool]:
@@ -130,12 +142,22 @@ SELECT_NEAREST = Exercise(
         Symptom(
             "The same column appears more than once. Looking a distance up by its value always "
             "finds the first of several tied columns.",
-            lambda t: _ties_differ(t) and any(len(set(row)) < len(row) for row in t.got),
+            lambda t: _ties_differ(t) and _repeats_a_column(t),
+        ),
+        Symptom(
+            "When distances are huge, you pick a column more than once. Do you mark it as taken "
+            "with a large number? A real distance can be larger still.",
+            lambda t: t.inputs["D"].min() > HUGE and _repeats_a_column(t),
         ),
         Symptom(
             "You pick the right distances, but equal ones are not taken in column order. Neither "
             "a partition nor NumPy's default sort keeps the tie rule.",
             _ties_differ,
+        ),
+        Symptom(
+            "Distances that differ only slightly come out in the wrong order. Compare them as "
+            "they are, with no rounding, tolerance or small amount added.",
+            lambda t: t.got.shape == t.want.shape and np.ptp(t.inputs["D"]) < 1 / HUGE,
         ),
         Symptom(
             "You pick the smallest distances, but they are not ordered nearest first. A partition "
@@ -242,7 +264,9 @@ TALLY_VOTES = Exercise(
         Symptom(
             "Your table has a row for each neighbour, not for each query. Is a row added inside "
             "the inner loop?",
-            lambda t: t.got.shape == (t.inputs["neighbor_labels"].size, t.want.shape[1]),
+            lambda t: (
+                t.got.shape == (t.inputs["neighbor_labels"].size, t.want.shape[1]) != t.want.shape
+            ),
         ),
         Symptom(
             "No vote reaches your result. Does your test for a label ever come out true, and is "
@@ -275,10 +299,10 @@ def _watch_chunks(answer: Callable[..., Any], queries: np.ndarray, chunk_size: i
         seen[CALLS] += 1
         if chunk.ndim > 2 or not rows.issuperset(map(tuple, chunk.tolist())):
             seen[FOREIGN] += 1
-            return np.zeros((len(chunk), 3), int)
+            return np.zeros((len(chunk), 1 if queries.shape[1] == 1 else 3), int)
         seen[OVERSIZED] += len(chunk) > chunk_size
         seen[EMPTY] += len(chunk) == 0
-        return chunk[:, :1].astype(int) * [1, 10, 100]
+        return chunk / 4 if queries.shape[1] == 1 else chunk[:, :1].astype(int) * [1, 10, 100]
 
     result = answer(search, queries, chunk_size)
     return None if result is None else {RESULT: result} | seen
@@ -288,11 +312,17 @@ def _rows_of(observed: dict[str, Any]) -> set[tuple[float, ...]]:
     return set(map(tuple, observed[RESULT].tolist()))
 
 
+def _rows_are_missing(trial: Trial) -> bool:
+    got, want = _rows_of(trial.got), _rows_of(trial.want)
+    return got < want or (got == want and len(trial.got[RESULT]) < len(trial.want[RESULT]))
+
+
 SEARCH_IN_CHUNKS = Exercise(
     "search_in_chunks",
     returns="one table with a row of results for each query, in order",
     call=_watch_chunks,
-    shown_as="# Here, search gives each query's first feature times 1, 10 and 100.\n"
+    shown_as="# Here, search gives each query's first feature times 1, 10 and 100,\n"
+    "# or a quarter of it if there is only one feature.\n"
     "result = search_in_chunks(search, queries, chunk_size)",
     hints=(
         "With 10 queries and chunks of 4, write down where each chunk starts and where it stops.",
@@ -328,7 +358,7 @@ SEARCH_IN_CHUNKS = Exercise(
         Symptom(
             "Some queries are missing from your result. Does every row fall in a chunk, and is "
             "every chunk searched and kept?",
-            lambda t: _rows_of(t.got) < _rows_of(t.want),
+            _rows_are_missing,
         ),
         Symptom(
             "Your result has the right rows, but not in the order of `queries`. A chunk is a run "

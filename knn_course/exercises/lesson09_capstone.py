@@ -340,5 +340,10 @@ MENDED_STUDY = Exercise(
             "You report the mean squared error. The RMSE takes one more step.",
             lambda t: close(t.got, [t.want[0], t.want[1] ** 2]),
         ),
+        Symptom(
+            "You sometimes choose the wrong k. Every k in `ks`, in whatever order, competes on its "
+            "validation RMSE, however large, with features standardised by the training rows.",
+            lambda t: len(t.got) == 2 and t.got[0] != t.want[0] and t.got[0] in t.inputs["ks"],
+        ),
     ),
 )

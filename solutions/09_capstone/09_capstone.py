@@ -193,7 +193,7 @@ apples["skin"].unique().tolist()
 #   any position. Its other columns vary: new apples have no `use`, for instance;
 # - every row is still there, in the same order, even if it has gaps or repeats another;
 # - -999 in any of the three measurements has become `np.nan`. Blanks stay blank, and other numbers
-#   (0 too) stay as they are;
+#   stay as they are, even 0 or negative ones;
 # - `skin`, which is never blank, is in lower case with no spaces at its ends, whatever the colour.
 #
 # For example, the row `1007, 182, -999, 0.85, " Dark Red", 12, "cider"` becomes
