@@ -25,15 +25,19 @@ def equal_folds(rng, size):
     return {"n_samples": n_folds * (2 if size == 1 else rng.integers(2, 7)), "n_folds": n_folds}
 
 
-@folding.kind("The first `n_samples % n_folds` folds each have one extra row.")
+@folding.kind("The first `n_samples % n_folds` folds each have one extra row.", draws=7)
 def rows_left_over(rng, size):
+    if size == 7:  # A set of the rows 5 to 8 does not list them in order.
+        return {"n_samples": 9, "n_folds": 2}
     n_folds, left_over = [(2, 1), (3, 2), (4, 1), (5, 3), (6, 2), (7, 5)][size - 1]
     rows_each = 2 if size == 1 else rng.integers(2, 6)
     return {"n_samples": n_folds * rows_each + left_over, "n_folds": n_folds}
 
 
-@folding.kind("A fold may be a single row, up to as many folds as there are rows.", draws=4)
+@folding.kind("A fold may be a single row, up to as many folds as there are rows.", draws=5)
 def single_row_folds(rng, size):
+    if size == 5:
+        return {"n_samples": 2, "n_folds": 2}
     n_folds = 3 if size == 1 else rng.integers(4, 12)
     return {"n_samples": n_folds + (size > 2) * rng.integers(1, 4), "n_folds": n_folds}
 
@@ -196,10 +200,10 @@ folding.mistake(
 scoring = Cases("fold_scores")
 
 
-def labelled(rng, rows, names):
+def labelled(rng, rows, names, features=2):
     """Overlapping classes, so that the score depends on which rows the model was fitted on."""
     codes = rng.permutation(np.arange(rows) % len(names))
-    X = rng.normal(size=(rows, 2)) + 0.5 * codes[:, None]
+    X = rng.normal(size=(rows, features)) + 0.5 * codes[:, None]
     return {"X": X.round(3), "y": np.asarray(names)[codes]}
 
 
@@ -207,8 +211,11 @@ def pairs(rows, n_folds):
     return [(rows[~np.isin(rows, held)], held) for held in np.array_split(rows, n_folds)]
 
 
-@scoring.kind("Each score comes from fitting on the training rows and scoring the others.", draws=4)
+@scoring.kind("Each score comes from fitting on the training rows and scoring the others.", draws=5)
 def consecutive_folds(rng, size):
+    if size == 5:  # Leave-one-out on one feature. The last row lies among the other class.
+        X = np.array([[0], [1], [8], [9], [2]]) + rng.uniform(0, 0.5, (5, 1)).round(2)
+        return {"X": X, "y": np.array([0, 0, 1, 1, 1]), "folds": pairs(np.arange(5), 5)}
     rows = 6 * size
     return labelled(rng, rows, [0, 1]) | {"folds": pairs(np.arange(rows), size + 1)}
 
@@ -216,7 +223,8 @@ def consecutive_folds(rng, size):
 @scoring.kind("Folds may be shuffled and unequal, and labels may be strings.", draws=4)
 def shuffled_folds(rng, size):
     rows = 6 * size + 5
-    return labelled(rng, rows, WORDS[:3]) | {"folds": pairs(rng.permutation(rows), 2 + size // 2)}
+    case = labelled(rng, rows, WORDS[:3], features=6 if size == 4 else 2)
+    return case | {"folds": pairs(rng.permutation(rows), 2 + size // 2)}
 
 
 @scoring.kind("Each pair is used as given, even if it leaves some rows out.", draws=4)
@@ -384,31 +392,43 @@ def curve(rng, shortfalls, n_folds, flat_best=False):
     return {"ks": ks, "scores": np.round(rows, 4)}
 
 
+def in_32nds(rng, counts):
+    """Scores of four folds, for which no step of the rule has to round."""
+    ks = np.sort(rng.choice(np.arange(2, 400, 2), len(counts), replace=False))
+    return {"ks": ks, "scores": (np.array(counts) + rng.integers(20, 29)) / 32}
+
+
 def hump(rng, size):
     falling = [0.6, 2.5] if size == 1 else SHORTFALLS[np.sort(rng.permutation(9)[: size + 1])]
     return [*[3, 0.5][: 1 + (size > 2)], 0, *falling]
 
 
-@rule.kind("The answer is the largest k within one standard error of the best mean.", draws=10)
+@rule.kind("The answer is the largest k within one standard error of the best mean.", draws=11)
 def one_peak(rng, size):
+    if size == 11:  # Two means lie just either side of the threshold, and round to the same.
+        scores = np.array([[0.03, 0.09], [0.02, 0.04003], [0.01, 0.04997]]) + 0.00002
+        return curve(rng, [0, 1, 1], 2) | {"scores": (scores + rng.integers(60, 90) / 100).round(5)}
     if size > 8:  # A long, gentle slope, on which the answer reveals the margin that was used.
         return curve(rng, [9, 0, *np.geomspace(0.1, 4, 20)], 3 if size == 9 else 7)
     return curve(rng, hump(rng, size), [2, 3, 5, 4, 5, 3, 6, 2][size - 1])
 
 
-@rule.kind("A k qualifies wherever it is: `ks` may be in any order, and a curve may dip.", draws=8)
+@rule.kind("A k qualifies wherever it is: `ks` may be in any order, and a curve may dip.", draws=10)
 def dips_and_any_order(rng, size):
+    if size > 8:  # Two values of k qualify with the same mean.
+        case = in_32nds(rng, [[-1, 3, -1, -1], [0, -1, 0, -1], [-1, 0, -1, 0], [-1, -1, -2, -1]])
+        return {name: values[:: 1 if size == 9 else -1] for name, values in case.items()}
     case = curve(rng, [0.5, 0, 2.5, *SHORTFALLS[2 : 3 + size // 2]], 3 + size % 3)
     order = rng.permutation(len(case["ks"])) if size % 2 == 0 else slice(None)
     return {name: values[order] for name, values in case.items()}
 
 
-@rule.kind("Every k that reaches the threshold qualifies, even if the margin is 0.", draws=7)
+@rule.kind("Every k that reaches the threshold qualifies, even if the margin is 0.", draws=8)
 def winner_or_last(rng, size):
-    if size == 7:  # One mean lies on the threshold. In 32nds, no step of the rule has to round.
-        case = curve(rng, [2.5, 0, 1, 2.5], 4)
-        counts = np.array([[-3, -2, -2, -1], [-1, 3, -1, -1], [0, -2, 0, -2], [-4, -1, -2, -3]])
-        return case | {"scores": (counts + rng.integers(20, 29)) / 32}
+    if size == 8:
+        return curve(rng, [0], 3)
+    if size == 7:  # One mean lies on the threshold.
+        return in_32nds(rng, [[-3, -2, -2, -1], [-1, 3, -1, -1], [0, -2, 0, -2], [-4, -1, -2, -3]])
     shortfalls = [[2.5, 0, 1.3], [1.8, 0.6, 0], [0, 0.3, 0.8]][size % 3]
     return curve(rng, shortfalls, 2 + size // 2, flat_best=size in (3, 4))
 
@@ -583,15 +603,22 @@ def labels(rng, rows, size):
     return rng.permutation(np.resize(WORDS[: 2 + size] if size % 2 else [3, 10, -1, 6], rows))
 
 
-@leaving.kind("Each row gets the label of its nearest other row, however far away.", draws=7)
+@leaving.kind("Each row gets the label of its nearest other row, however far away.", draws=9)
 def distinct_distances(rng, size):
-    rows = [3, 2, 5, 6, 8, 7, 9][size - 1]
-    unit = {5: 0.001, 6: 100, 7: 10**12}.get(size, 1)
-    return table(untied(rng, rows) * unit, labels(rng, rows, size))
+    rows = [3, 2, 5, 6, 8, 7, 9, 7, 7][size - 1]
+    unit = {5: 0.001, 6: 100, 7: 1e150, 8: 1e-20, 9: 1e-10}.get(size, 1)
+    case = table(untied(rng, rows) * unit, labels(rng, rows, size))
+    if size == 9:  # Nearly equal is not equal.
+        case["distances"] += 1 - np.eye(rows)
+    return case
 
 
-@leaving.kind("Only the row itself is left out. Another row at distance 0 is its neighbour.")
+@leaving.kind(
+    "Only the row itself is left out. Another row at distance 0 is its neighbour.", draws=7
+)
 def identical_rows(rng, size):
+    if size == 7:  # Every row is the same.
+        return table(np.zeros((3, 1)), rng.permutation(3))
     positions = untied(rng, size + 1)
     twinned = rng.permutation(np.vstack([positions, positions[: 1 + size // 3]]))
     return table(twinned, rng.permutation(len(twinned)))

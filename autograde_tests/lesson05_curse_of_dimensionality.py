@@ -15,24 +15,35 @@ SMALL = [10.0**-n for n in (3, 5, 6, 7, 8, 9, 10, 12, 15)] + [np.finfo(float).ep
 contrast = Cases("relative_contrast")
 
 
-@contrast.kind("The contrast compares the farthest distance with the nearest, wherever they stand.")
+@contrast.kind(
+    "The contrast compares the farthest distance with the nearest, wherever they stand.", draws=7
+)
 def any_order(rng, size):
+    if size == 7:  # Already in order, and far apart.
+        return {"distances": (rng.uniform(1, 9, 3) * [0.01, 1, 1000]).round(3)}
     distances = np.sort(rng.choice(np.arange(20, 900), 2 * size + 1, replace=False)) / 100
     return {"distances": np.roll(distances, rng.integers(1, len(distances)))}
 
 
-@contrast.kind("One distance, or several equal ones, have a contrast of 0. Repeats are allowed.")
+@contrast.kind(
+    "One distance, or several equal ones, have a contrast of 0. Repeats are allowed.", draws=7
+)
 def lone_and_equal_distances(rng, size):
+    if size == 7:
+        return {"distances": rng.uniform([5, 1], [9, 4]).round(2)[[0, 1, 0]]}
     values = rng.uniform(1, 9, 1 + size // 4).round(2)
     return {"distances": rng.permutation(np.repeat(values, size // 2 + 1))}
 
 
-@contrast.kind("Distances may be integers, tiny or nearly equal, and the formula stays the same.")
+@contrast.kind(
+    "Distances may be integers, tiny or nearly equal, and the formula stays the same.", draws=8
+)
 def integer_and_extreme_distances(rng, size):
     whole = rng.choice([7, 9, 11, 13, 17, 19, 23], size // 2 + 2, replace=False)
     if size <= 3:
         return {"distances": whole}
-    return {"distances": [whole + 1000.0, whole / 1e8, whole / 1e18][size - 4]}
+    extremes = [whole + 1000.0, whole / 1e8, whole / 1e18, whole * 1e20, 1 + whole / 1e7]
+    return {"distances": extremes[size - 4]}
 
 
 def ends(formula):
@@ -169,8 +180,10 @@ def many_dimensions(rng, size):
     return {"fraction": some_fraction(rng), "n_features": int(rng.integers(5, 9) ** size)}
 
 
-@edge.kind("There may be only one dimension, and the fraction may be tiny or exactly 1.")
+@edge.kind("There may be only one dimension, and the fraction may be tiny or exactly 1.", draws=7)
 def extremes(rng, size):
+    if size == 7:
+        return {"fraction": 0.5 ** int(rng.integers(90, 120)), "n_features": 100}
     fraction = [some_fraction(rng), 1.0, float(f"{rng.integers(1, 9)}e-{size + 3}")][(size - 1) % 3]
     return {"fraction": fraction, "n_features": 1 if size % 3 == 1 else int(rng.integers(3, 30))}
 
@@ -275,15 +288,24 @@ def two_classes(rng, size):
     return table(rng, [0, 1], [size + 1, size], [2, 1, 3, 4][size - 1])
 
 
-@separation.kind("There may be many classes of any sizes, labelled by strings or any integers.")
+@separation.kind(
+    "There may be many classes of any sizes, labelled by strings or any integers.", draws=8
+)
 def any_classes(rng, size):
+    if size > 6:  # Labels that look alike, and as many columns as rows, or more.
+        return table(
+            rng, ["a", "ant", "antelope"] if size == 7 else [-2, 0, 2], [2, 1, 1], size - 3
+        )
     pool = ["ant", "bee", "cat", "dog", "eel"] if size % 2 else [-7, -2, 3, 11, 40]
     counts = [[2, 1, 1], [1, 3, 2], [3, 3], [2, 4, 1, 3], [2, 1, 2, 3, 2], [5, 2]][size - 1]
     return table(rng, rng.choice(pool, len(counts), replace=False), counts, 2)
 
 
-@separation.kind("A constant column scores 0, and a column's unit makes no difference.")
+@separation.kind("A constant column scores 0, and a column's unit makes no difference.", draws=7)
 def constant_and_tiny_columns(rng, size):
+    if size == 7:  # None is constant: a mean of 0, no spread within a class, equal class means.
+        X = np.array([[0, -4, 1, 3, 0], [2, 2, 7, 7, 2], [1, 3, 1, 3, 2]]).T
+        return {"X": X * rng.integers(1, 9, 3) / 2, "y": np.array([0, 0, 1, 1, 0])}
     case = table(rng, [0, 1], [2, size // 2 + 1], 2 + size // 3)
     column = rng.integers(case["X"].shape[1])
     if size <= 4:
@@ -418,6 +440,11 @@ separation.mistake(
     *slip(classes=lambda y: [0, 1]),
 )
 separation.mistake(
+    "Labels that look alike are merged into one class. Compare whole labels, as they are.",
+    {"    centre =": "    y = y.astype('U1') if y.dtype.kind == 'U' else y; centre ="},
+    {"    centre =": "    y = abs(y) if y.dtype.kind == 'i' else y; centre ="},
+)
+separation.mistake(
     "Only two classes count. There may be any number.", *slip(classes=lambda y: np.unique(y)[:2])
 )
 separation.mistake(
@@ -522,13 +549,24 @@ def teams(rng, columns, n_keep, alone, together, ties=False):
             return case | {"n_keep": n_keep}
 
 
-@forward.kind("Each round adds the column that scores best together with those already chosen.")
+@forward.kind(
+    "Each round adds the column that scores best together with those already chosen.", draws=7
+)
 def best_partners(rng, size):
+    if size == 7:  # Close fractions, as accuracies are. A power of 2 keeps their sums exact.
+        case = teams(rng, 6, 4, alone=(4000, 4012), together=(-5, 5))
+        return case | {name: case[name] / 2**14 for name in ("alone", "together")}
     return teams(rng, size + 2, size // 2 + 2, alone=(20, 40), together=(-5, 30))
 
 
-@forward.kind("Scores may be negative or go down, and `n_keep` is from 1 to all columns.", 9)
+@forward.kind("Scores may be negative or go down, and `n_keep` is from 1 to all columns.", draws=11)
 def falling_scores(rng, size):
+    if size == 11:  # The winning scores are exactly 0, then exactly 1.
+        together = np.array([[0, 0, 3], [0, 0, 0], [3, 0, 0]])
+        return {"alone": np.array([0, -rng.integers(3, 9), -2]), "together": together, "n_keep": 3}
+    if size == 10:
+        case = teams(rng, 4, 3, alone=(-30, -2), together=(-50, -20))
+        return case | {name: case[name] * 10**12 for name in ("alone", "together")}
     if size > 6:  # These rise for a few rounds before they fall.
         return teams(rng, 6, 5, alone=(20, 40), together=(-18, -8))
     columns, n_keep = [(3, 1), (3, 3), (1, 1), (5, 5), (5, 3), (6, 4)][size - 1]
@@ -536,8 +574,10 @@ def falling_scores(rng, size):
     return teams(rng, columns, n_keep, alone, together=(-50, -20))
 
 
-@forward.kind("When several columns share the best score, the lowest column number wins.")
+@forward.kind("When several columns share the best score, the lowest column number wins.", draws=7)
 def tied_scores(rng, size):
+    if size == 7:  # Every round is a tie, and a set of the last four columns is out of order.
+        return {"alone": np.full(9, rng.integers(2, 9)), "together": np.zeros((9, 9)), "n_keep": 6}
     return teams(rng, size + 2 + size // 6 * 4, size // 2 + 2, (1, 3), (0, 2), ties=True)
 
 
@@ -707,9 +747,9 @@ forward.mistake(
     selecting(report=lambda chosen, score: (chosen, score(chosen))),
 )
 forward.mistake(
-    "When every score is negative, no column wins. Does your best score so far start at a number "
-    "such as 0 or -1? Every score has to be able to beat it.",
-    *[answer for start in (0, -1, -100, -999, -1000) for answer in with_record(start)],
+    "When every score is low enough, no column wins. Does your best score so far start at a number "
+    "such as 0 or -1000? Every score has to be able to beat it.",
+    *[answer for start in (0, -1, -100, -1000, -1e9) for answer in with_record(start)],
 )
 forward.mistake(
     "A column has to beat the best score of earlier rounds, so none wins when scores go down. "
@@ -768,8 +808,11 @@ def spectrum(rng, count, total=None):
     return variances, float((held[last] + rng.uniform(0.2, 0.8) * np.diff(held)[last]).round(4))
 
 
-@components.kind("It is the first count that holds at least `share` of the total.", draws=8)
+@components.kind("It is the first count that holds at least `share` of the total.", draws=9)
 def largest_first(rng, size):
+    if size == 9:
+        variances, share = spectrum(rng, 5)
+        return {"variances": (100 * variances).round().astype(int), "share": share}
     variances, share = spectrum(rng, size + 2, total=[1, None, 0.2, None][size % 4])
     return {"variances": variances, "share": share}
 
@@ -780,8 +823,13 @@ def unsorted_variances(rng, size):
     return {"variances": np.roll(variances[::-1], size // 2), "share": share}
 
 
-@components.kind("Reaching the share exactly is enough, even with equal or zero variances.", 8)
+@components.kind(
+    "Reaching the share exactly is enough, even with equal or zero variances.", draws=9
+)
 def exact_shares(rng, size):
+    if size == 9:  # Very nearly reaching it is not.
+        percent = int(rng.integers(60, 96))
+        return {"variances": np.array([percent - 0.003, 100.003 - percent]), "share": percent / 100}
     # A total of 16 or 64 keeps every share exact, however it is computed.
     count, total = size // 2 + 2, 16 if size < 3 else 64
     parts = rng.multinomial(total - count, np.full(count, 1 / count)) + 1

@@ -39,6 +39,23 @@ def neighbours(rng, count, zeros=0):
     return {"targets": rng.uniform(-20, 60, count).round(1), "distances": spread(rng, count, zeros)}
 
 
+def repeating(rng):
+    """Two neighbours share a target, and two others a distance."""
+    case = neighbours(rng, 3)
+    return {"targets": case["targets"][[0, 0, 1, 2]], "distances": case["distances"][[0, 1, 2, 2]]}
+
+
+def far_away(rng):
+    case = neighbours(rng, 3)
+    return case | {"distances": case["distances"] * 1e10}
+
+
+def awkward_matches(rng, several):
+    """Exact matches with a target of 0, repeats and a fractional mean, beside a near match."""
+    targets = [*[3 * rng.integers(1, 9) + 1] * 2 * several, 0, rng.integers(30, 60)]
+    return {"targets": np.array(targets), "distances": np.r_[np.zeros(len(targets) - 1), 1e-12]}
+
+
 def weigh(plain=lambda d, p: 1 / d**p, matched=lambda d, p: d == 0, is_match=lambda d: d == 0):
     def weights(distances, mode):
         d, power = distances * 1.0, POWERS[mode]
@@ -121,19 +138,31 @@ def subclass(mixin, rule):
 prediction = Cases("regression_prediction")
 
 
-@prediction.kind("Uniform mode is the default. It takes the plain mean, even if a distance is 0.")
+@prediction.kind(
+    "Uniform mode is the default. It takes the plain mean, even if a distance is 0.", draws=7
+)
 def uniform_mode(rng, size):
+    if size == 7:
+        return repeating(rng) | {"mode": "uniform"}
     case = neighbours(rng, size // 2 + 3, zeros=size // 3)
     return case if size % 2 == 0 else case | {"mode": "uniform"}
 
 
-@prediction.kind("The weights are 1/d in distance mode, and 1/d² in distance_squared mode.")
+@prediction.kind(
+    "The weights are 1/d in distance mode, and 1/d² in distance_squared mode.", draws=8
+)
 def inverse_modes(rng, size):
+    if size > 6:
+        return (repeating if size == 7 else far_away)(rng) | {"mode": weighted(size)}
     return neighbours(rng, [2, 3, 1, 4, 5, 7][size - 1]) | {"mode": weighted(size)}
 
 
-@prediction.kind("If any distance is exactly 0, the result is the mean of those neighbours alone.")
+@prediction.kind(
+    "If any distance is exactly 0, the result is the mean of those neighbours alone.", draws=8
+)
 def exact_matches(rng, size):
+    if size > 6:
+        return awkward_matches(rng, several=size == 8) | {"mode": weighted(size)}
     return neighbours(rng, size + 2, zeros=(size + 1) // 2) | {"mode": weighted(size)}
 
 
@@ -279,22 +308,28 @@ def outcomes(rng, count):
     return {"y_true": truth, "y_pred": (truth + rng.uniform(-9, 9, count)).round(1)}
 
 
-@error.kind("The errors are squared, then averaged, and the root comes last.")
+@error.kind("The errors are squared, then averaged, and the root comes last.", draws=7)
 def flat_arrays(rng, size):
+    if size == 7:  # A true value of 0, a repeated pair and one perfect prediction.
+        truth = np.r_[0, rng.integers(1, 50, 2)][[0, 1, 1, 2]] / 2
+        return {"y_true": truth, "y_pred": truth + np.array([2.5, -1.5, -1.5, 0])}
     return outcomes(rng, 2 * size)
 
 
-@error.kind("There may be a single value, integers, or no error at all.")
+@error.kind("There may be a single value, integers, or no error at all.", draws=8)
 def small_and_whole_values(rng, size):
+    if size > 6:  # Integers on one side only.
+        case, name = outcomes(rng, 4), "y_true" if size == 7 else "y_pred"
+        return case | {name: case[name].astype(int)}
     truth = rng.integers(1, 50, [1, 2, 3, 3, 5, 7][size - 1])
     errors = rng.choice([-7, -4, -2, 1, 3, 5, 8], len(truth), replace=False)
     return {"y_true": truth, "y_pred": truth + errors * (size != 3)}
 
 
-@error.kind("Either array may be a column of shape (n, 1), and the result is the same.")
+@error.kind("Either array may be a column of shape (n, 1), and the result is the same.", draws=7)
 def columns(rng, size):
-    case = outcomes(rng, size + 1)
-    for name in [["y_true", "y_pred"], ["y_pred"], ["y_true"]][size % 3]:
+    case = outcomes(rng, size % 7 + 1)
+    for name in [["y_true", "y_pred"], ["y_pred"], ["y_true"]][size % 7 % 3]:
         case[name] = case[name][:, None]
     return case
 
@@ -444,8 +479,13 @@ def searching(rng, rows, features, k, queries=2, metric="math.dist"):
     }
 
 
-@base.kind("`vote` gets the targets and distances of each query's neighbours, nearest first.", 4)
+@base.kind(
+    "`vote` gets the targets and distances of each query's neighbours, nearest first.", draws=6
+)
 def nearest_rows(rng, size):
+    if size > 4:
+        case, unit = searching(rng, 6, 2, k=4), 1e12 if size == 5 else 1e-7
+        return case | {name: case[name] * unit for name in ("X_train", "queries")}
     return searching(rng, size + 3, size // 2 + 1, [2, 1, 6, 3][size - 1], [2, 1, 2, 3][size - 1])
 
 
@@ -461,9 +501,16 @@ def equal_distances(rng, size):
     return searching(rng, rows, 2, k=rows // 2 + 1) | {"X_train": X, "queries": X[-1:]}
 
 
-@base.kind("Inputs may be lists or pandas objects, and targets may be strings or fractions.", 4)
+@base.kind(
+    "Inputs may be lists or pandas objects, and targets may be strings or fractions.", draws=6
+)
 def any_inputs(rng, size):
     case = searching(rng, 5, 2, k=2, queries=3)
+    if size == 5:
+        return case | {"X_train": rng.choice(20, (5, 2), replace=False) - 10}
+    if size == 6:  # Queries and targets may repeat.
+        queries, targets = case["queries"][[0, 1, 0]], case["y_train"][[0, 1, 0, 1, 0]]
+        return case | {"y_train": targets, "queries": queries}
     if size % 2:
         # Three rows as queries, so that each predicted word is longer than the one before.
         case["y_train"] = np.array(["ox", "eel", "donkey", *rng.choice(WORDS, 2)])
@@ -602,6 +649,10 @@ base.mistake(
     {"self.X_ = np.asarray(X)": "X = np.asarray(X); self.X_ = (X - X.mean(0)) / X.std(0)"},
 )
 base.mistake(
+    "The queries lose their fractions when the training rows are integers. Keep their own type.",
+    {"in np.asarray(X)": "in np.asarray(X, dtype=self.X_.dtype)"},
+)
+base.mistake(
     "You measure with the first feature only. Give `self.metric` two whole rows.",
     {"(row, query)": "(row[:1], query[:1])"},
 )
@@ -673,21 +724,31 @@ def nearest_first(targets, distances, mode):
     return {"targets": targets, "distances": np.sort(distances), "mode": mode}
 
 
-@regressor.kind("With uniform weights the vote is the plain mean, even if a distance is 0.", 3)
+@regressor.kind(
+    "With uniform weights the vote is the plain mean, even if a distance is 0.", draws=4
+)
 def plain_means(rng, size):
+    if size == 4:
+        return nearest_first(**repeating(rng), mode="uniform")
     targets = rng.choice(50, size + 2, replace=False) if size > 1 else np.array([1, 2, 7])
     return nearest_first(targets, spread(rng, size + 2, zeros=size // 2), "uniform")
 
 
-@regressor.kind("The weights follow `self.weights`: 1/d, or 1/d².", draws=5)
+@regressor.kind("The weights follow `self.weights`: 1/d, or 1/d².", draws=8)
 def weighted_means(rng, size):
+    if size == 8:
+        return nearest_first(rng.choice(50, 3, replace=False), np.array([2, 3, 7]), "distance")
+    if size > 5:
+        return nearest_first(**(repeating if size == 7 else far_away)(rng), mode=weighted(size))
     case = neighbours(rng, size + 1)
     case["distances"] /= 1e15 if size == 5 else 1
     return nearest_first(**case, mode=weighted(size))
 
 
-@regressor.kind("In a weighted mode, exact matches alone count, and count equally.", draws=4)
+@regressor.kind("In a weighted mode, exact matches alone count, and count equally.", draws=6)
 def means_of_exact_matches(rng, size):
+    if size > 4:
+        return nearest_first(**awkward_matches(rng, several=size == 6), mode=weighted(size))
     return nearest_first(**neighbours(rng, size + 2, size // 2 + 1), mode=weighted(size))
 
 
@@ -722,16 +783,26 @@ def winner(labels, weights):
     return distinct[votes.argmax()]
 
 
-@classifier.kind("With uniform weights the commonest label wins, even if a distance is 0.", 4)
+@classifier.kind("With uniform weights the commonest label wins, even if a distance is 0.", draws=5)
 def counted_votes(rng, size):
+    if size == 5:
+        return nearest_first(np.array([rng.integers(1, 9), 0, 0]), spread(rng, 3), "uniform")
     pattern = [[0, 1, 1], [0, 1, 1, 2, 1], [1, 0, 2, 2], [0]][size - 1]
     labels = labels_from(rng, size, 3)[pattern]
     return nearest_first(labels, spread(rng, len(labels), zeros=int(size == 2)), "uniform")
 
 
-@classifier.kind("Each label gets the total of its neighbours' weights, 1/d or 1/d².", draws=10)
+@classifier.kind("Each label gets the total of its neighbours' weights, 1/d or 1/d².", draws=14)
 def weighted_votes(rng, size):
     """Drawn until the winner is clear, and other powers of the distance agree or not, as listed."""
+    if size > 10:  # The larger label wins: at whole, huge or equal distances, or by a hair.
+        pattern, distances = [
+            ([1, 0, 0], [2, 5, 6]),
+            ([1, 0, 0], [2e10, 5e10, 6e10]),
+            ([0, 1, 1], [2.5, 3.5, 3.5]),
+            ([0, 1, 1], [1, 1.998, 2.001]),
+        ][size - 11]
+        return nearest_first(np.sort(labels_from(rng, 1, 2))[pattern], distances, "distance")
     mode, names = weighted(size), labels_from(rng, size, 2 + size // 7)
     other = -POWERS[weighted(size + 1)]
     agreement = [{0: False}, {other: False}, {0: True, 1: False}, {-50: False}, {0: False}]
@@ -747,8 +818,11 @@ def weighted_votes(rng, size):
             return nearest_first(labels, distances / (1e20 if size == 10 else 1), mode)
 
 
-@classifier.kind("In a weighted mode, exact matches alone vote, with one vote each.", draws=4)
+@classifier.kind("In a weighted mode, exact matches alone vote, with one vote each.", draws=5)
 def votes_of_exact_matches(rng, size):
+    if size == 5:  # The label 0 matches, and another very nearly does.
+        labels = np.array([0, 1, 1]) * -rng.integers(1, 9)
+        return nearest_first(labels, [0, 1e-12, 2e-12], "distance")
     small, large = np.sort(labels_from(rng, size, 2))
     matches = [large] if size < 3 else [small, large, large]
     others = rng.uniform(*((3, 6) if size == 2 else (0.1, 0.6)), 2).round(2)
@@ -756,8 +830,15 @@ def votes_of_exact_matches(rng, size):
     return nearest_first(np.array([*matches, small, small]), distances, weighted(size))
 
 
-@classifier.kind("When several labels have the same total weight, the smallest of them wins.")
+@classifier.kind(
+    "When several labels have the same total weight, the smallest of them wins.", draws=8
+)
 def tied_labels(rng, size):
+    if size == 7:  # As text, the larger number would come first.
+        return nearest_first(rng.integers([10, 2], [20, 10]), spread(rng, 2), "uniform")
+    if size == 8:  # One near neighbour ties with two far ones. Halves add up exactly.
+        labels = np.sort(labels_from(rng, size, 2))[[0, 1, 1]]
+        return nearest_first(labels, [1.0, 2.0, 2.0], "distance")
     pattern = [[1, 0], [2, 0, 1], [0, 1, 1, 0], [2, 1, 1, 0, 2], [1, 0, 1], [1, 0]][size - 1]
     names = np.sort(labels_from(rng, size, 3))
     while size in (3, 6) and next(iter(set(names[pattern]))) == names[0]:
@@ -856,6 +937,10 @@ classifier.mistake(
 classifier.mistake(
     "In a tie you pick the label that appears first. It has to be the smallest.",
     electing(decide=first_to_appear),
+)
+classifier.mistake(
+    "A narrow lead counts as a tie. Compare the labels' shares as they are, without rounding.",
+    {"np.argmax(shares)": "np.argmax(np.round(shares, 2))"},
 )
 classifier.mistake(
     "The nearest neighbour always wins. Add up the weights of each label's neighbours.",

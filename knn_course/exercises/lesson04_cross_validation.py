@@ -226,6 +226,13 @@ FOLD_SCORES = Exercise(
             lambda t: t.got.ndim == 2 and t.got.shape[1] > 1 and _has_column(t.got, t.want),
         ),
         Symptom(
+            "Some folds get no score. Every pair in `folds` needs one, whatever its size or its "
+            "result.",
+            lambda t: (
+                t.got.ndim == 1 and 1 != len(t.got) < len(t.want) and np.isin(t.got, t.want).all()
+            ),
+        ),
+        Symptom(
             "Each score is added to those before it. Every fold has a score of its own.",
             lambda t: close(t.got, t.want.cumsum()),
         ),
@@ -252,6 +259,10 @@ def _mean_of(trial: Trial, k: np.ndarray) -> float:
     return trial.inputs["scores"][trial.inputs["ks"].tolist().index(k.item())].mean()
 
 
+def _gaps_between_means(trial: Trial) -> np.ndarray:
+    return np.diff(np.sort(trial.inputs["scores"].mean(axis=1)))
+
+
 ONE_STANDARD_ERROR_K = Exercise(
     "one_standard_error_k",
     returns="the largest k whose mean score is at least the best mean minus its standard error",
@@ -272,6 +283,16 @@ ONE_STANDARD_ERROR_K = Exercise(
             "You are right only when `ks` is in increasing order. The largest k that qualifies "
             "can be anywhere, and each row of `scores` has to stay with its own k.",
             lambda t: (np.diff(t.inputs["ks"]) < 0).any(),
+        ),
+        Symptom(
+            "You are right except when two values of k have the same mean. Looking a k up by its "
+            "mean finds only one of them.",
+            lambda t: t.got != t.want and _mean_of(t, t.got) == _mean_of(t, t.want),
+        ),
+        Symptom(
+            "You are right except when a mean is very close to the threshold. Compare the two as "
+            "they are, with no rounding and no extra margin.",
+            lambda t: 0 < _gaps_between_means(t).min() < 1e-4,
         ),
         Symptom(
             "You accept a k whose mean is below the threshold. Is your margin too wide? Print "
@@ -309,8 +330,8 @@ LEAVE_ONE_OUT_PREDICTIONS = Exercise(
             lambda t: set(t.got) == {None},
         ),
         Symptom(
-            "You are right except when distances have fractions. Do you round them, or turn them "
-            "into integers?",
+            "You are right except when distances have fractions. Do you round them, turn them into "
+            "integers, or treat close ones as equal?",
             lambda t: (t.inputs["distances"] % 1).any(),
         ),
         Symptom(

@@ -32,6 +32,11 @@ RELATIVE_CONTRAST = Exercise(
             lambda t: t.inputs["distances"].min() < 1e-3,
         ),
         Symptom(
+            "You are right except when every distance is large. Does your smallest so far start "
+            "at a fixed number? Real distances can be larger.",
+            lambda t: t.inputs["distances"].min() > 1e6,
+        ),
+        Symptom(
             "Your contrast is 0 although the distances differ. Print your nearest and farthest, "
             "and check how each is found.",
             lambda t: t.got == 0 and t.got.ndim == 0,
@@ -53,6 +58,13 @@ CUBE_EDGE = Exercise(
         "Raise the fraction to the power that undoes `n_features`. Python works out `**` before "
         "`/`, so that power needs brackets.",
     ),
+    symptoms=(
+        Symptom(
+            "You are right except for tiny fractions. None is 0, so use no threshold, rounding or "
+            "small constant.",
+            lambda t: t.inputs["fraction"] < 1e-20,
+        ),
+    ),
 )
 
 
@@ -61,7 +73,7 @@ def _varies(trial: Trial) -> Any:
 
 
 def _ratios(trial: Trial) -> Any:
-    return (trial.got / trial.want)[_varies(trial)].round(9)
+    return (trial.got / trial.want)[trial.want > 0].round(9)
 
 
 def _is_out_by_a_factor(trial: Trial) -> bool:
@@ -101,9 +113,23 @@ SEPARATION_SCORES = Exercise(
             ),
         ),
         Symptom(
+            "You are right except for columns of tiny values. Only a bottom of exactly 0 is "
+            "special, so use no threshold, rounding or small constant.",
+            lambda t: (_varies(t) & (np.ptp(t.inputs["X"], axis=0) < 1e-4)).any(),
+        ),
+        Symptom(
+            "A column that varies scores 0. Does your test for a constant column catch others "
+            "too? A column is constant only if all its values are the same.",
+            lambda t: t.got.any() and close(t.got, np.where(t.got == 0, 0, t.want)),
+        ),
+        Symptom(
             "Every score is 0. Have they lost their fractions, in an array of integers or by "
             "`//`? Or does your test for a constant column catch the others too?",
-            lambda t: t.got.shape == t.want.shape and not np.nan_to_num(t.got).any() and 0 in t.got,
+            lambda t: (
+                t.got.shape == t.want.shape
+                and not np.nan_to_num(t.got)[t.want < 1].any()
+                and 0 in t.got
+            ),
         ),
         Symptom(
             "Some of your scores are enormous, so their bottom is nearly 0. Gaps from a mean "
@@ -129,11 +155,6 @@ SEPARATION_SCORES = Exercise(
             "Not every class counts on top. Does your loop overwrite the top instead of adding "
             "to it, or end early?",
             _lacks_a_class,
-        ),
-        Symptom(
-            "You are right except for columns of tiny values. Only a bottom of exactly 0 is "
-            "special, so use no threshold, rounding or small constant.",
-            lambda t: (_varies(t) & (np.ptp(t.inputs["X"], axis=0) < 1e-4)).any(),
         ),
         Symptom(
             "Only the first column's score is right. Does a total carry over from one column to "
@@ -226,6 +247,21 @@ FORWARD_SELECTION = Exercise(
             lambda t: t.got.ndim == 1 and len(t.got) > len(t.want),
         ),
         Symptom(
+            "You are right except when the scores are close fractions. Do you round them, store "
+            "them as integers, or ask for a minimum lead?",
+            lambda t: (t.inputs["alone"] % 1).any(),
+        ),
+        Symptom(
+            "You go wrong only where columns tie. The lowest column number has to win, which the "
+            "order of a set or a reversed sort does not promise.",
+            _parts_at_a_tie,
+        ),
+        Symptom(
+            "You go wrong only where the best score is exactly 0. Does a test such as `if not "
+            "best:` take 0 for False?",
+            lambda t: t.got.shape == t.want.shape and t.inputs["alone"].max() == 0,
+        ),
+        Symptom(
             "You find the right columns, but not in the order in which the rounds choose them.",
             lambda t: close(np.sort(t.got), np.sort(t.want)),
         ),
@@ -235,17 +271,17 @@ FORWARD_SELECTION = Exercise(
             lambda t: len(t.got) < len(t.want) and close(t.got, t.want[: len(t.got)]),
         ),
         Symptom(
-            "You go wrong only where columns tie. The lowest column number has to win, which the "
-            "order of a set or a reversed sort does not promise.",
-            _parts_at_a_tie,
-        ),
-        Symptom(
             "Column 0 is never chosen. Does your range start at 1, or does a test such as "
             "`if column:` take 0 for False?",
             lambda t: t.got.ndim == 1 and 0 in t.want and 0 not in t.got.tolist(),
         ),
     ),
 )
+
+
+def _largest_share(trial: Trial) -> float:
+    return trial.inputs["variances"].max() / trial.inputs["variances"].sum()
+
 
 COMPONENTS_NEEDED = Exercise(
     "components_needed",
@@ -260,16 +296,28 @@ COMPONENTS_NEEDED = Exercise(
     symptoms=(
         Symptom(
             "You return the components or their variances. Return how many of them there are.",
-            lambda t: t.got.shape == (t.want,) and t.got.dtype.kind == "f",
+            lambda t: t.got.shape == (t.want,) and t.got.dtype == t.inputs["variances"].dtype,
         ),
         Symptom(
             "You return one of the variances. Return how many components are needed.",
-            lambda t: t.got.dtype.kind == "f" and t.got.item() in t.inputs["variances"],
+            lambda t: (
+                t.got.dtype == t.inputs["variances"].dtype and t.got.item() in t.inputs["variances"]
+            ),
         ),
         Symptom(
             "You are right only when the largest variances already come first. Sort them, and "
             "keep what the sort returns.",
             lambda t: (np.diff(t.inputs["variances"]) > 0).any(),
+        ),
+        Symptom(
+            "You are right except when the variances are integers. Are fractions stored in an "
+            "array that copies their type?",
+            lambda t: t.inputs["variances"].dtype.kind == "i",
+        ),
+        Symptom(
+            "You accept a total that falls just short of the share. Compare the two as they are, "
+            "with no rounding and no extra margin.",
+            lambda t: t.got == 1 and 0 < t.inputs["share"] - _largest_share(t) < 1e-4,
         ),
         Symptom(
             "You are right except when some variances are 0. Components that add nothing are "

@@ -1,6 +1,7 @@
 """Exercises of lesson 06: regression, and one base class for both kinds of kNN."""
 
 import math
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,19 @@ from knn_course.exercises.judge.slips import close
 _READY_MADE_SEARCHES = ("sklearn.neighbors", "knn_course.reference")
 _TARGETS, _DISTANCES = "targets given to vote", "distances given to vote"
 _NOT_STORED = "fit did not leave NumPy arrays in X_ and y_"
+_GROWS = "a second call of predict gave more predictions than the first"
 
 
 def _has_exact_match(trial: Trial) -> bool:
     return trial.inputs.get("mode", "uniform") != "uniform" and 0 in trial.inputs["distances"]
+
+
+def _has_repeats(trial: Trial) -> bool:
+    """Whether distances repeat, or targets do that are measurements rather than labels."""
+    targets, distances = trial.inputs["targets"], trial.inputs["distances"]
+    return len(set(distances)) < len(distances) or (
+        targets.dtype.kind == "f" and len(set(targets)) < len(targets)
+    )
 
 
 def _only_in(mode: str, rule: str) -> Symptom:
@@ -29,6 +39,21 @@ _ONE_MODE_SYMPTOMS = (
         "You are right except for tiny distances. Only a distance of exactly 0 is special, so use "
         "no threshold, rounding or small constant.",
         lambda t: 0 < t.inputs["distances"].max() < 1e-4,
+    ),
+    Symptom(
+        "You are right except for huge distances, whose weights are tiny but still count. Use no "
+        "threshold, rounding or small constant.",
+        lambda t: t.inputs["distances"].min() > 1e6,
+    ),
+    Symptom(
+        "You are right except when the inputs are integers. Is a fraction lost, by `//` or in an "
+        "array that copies an input's type?",
+        lambda t: t.inputs["distances"].dtype.kind == "i",
+    ),
+    Symptom(
+        "You are right except when neighbours share a value. Each counts separately, but a set, "
+        "`np.unique` or the keys of a dictionary keep only one of them.",
+        _has_repeats,
     ),
     _only_in("uniform", "every neighbour counts equally, whatever its distance"),
     _only_in("distance", "a neighbour's weight is 1 divided by its distance"),
@@ -52,11 +77,6 @@ REGRESSION_PREDICTION = Exercise(
             "You are right except when a weighted mode meets a distance of 0. Then all the exact "
             "matches count equally, and no other neighbour counts.",
             _has_exact_match,
-        ),
-        Symptom(
-            "You are right except when the inputs are integers. Is a fraction lost, by `//` or "
-            "in an array that copies an input's type?",
-            lambda t: t.inputs["distances"].dtype.kind == "i",
         ),
         *_ONE_MODE_SYMPTOMS,
     ),
@@ -85,7 +105,12 @@ RMSE = Exercise(
         Symptom(
             "You are right except when the inputs are integers. Is a fraction lost, by `//` or "
             "in an array that copies an input's type?",
-            lambda t: t.inputs["y_true"].dtype.kind == "i",
+            lambda t: any(values.dtype.kind == "i" for values in t.inputs.values()),
+        ),
+        Symptom(
+            "You are right except when a value or an error is 0, or is repeated. Every pair counts "
+            "once, in the total and in the number that it is divided by.",
+            lambda t: (t.inputs["y_true"] == 0).any() and 0 in np.diff(t.inputs["y_true"]),
         ),
     ),
 )
@@ -93,6 +118,10 @@ RMSE = Exercise(
 
 class _Misuse(TypeError):
     """The answer called `metric` or `vote` with the wrong kind of argument."""
+
+
+def _count(predictions: Any) -> int:
+    return len(predictions) if isinstance(predictions, Sized) and np.iterable(predictions) else 0
 
 
 def _search(
@@ -130,11 +159,15 @@ def _search(
         return _NOT_STORED
     try:
         predictions = model.predict(queries)
+        first_ballots = list(ballots.values())
+        count = _count(predictions)
+        if _count(model.predict(queries)) > count:
+            return _GROWS
     except _Misuse as misuse:
         return str(misuse)
     return {
-        _TARGETS: [targets for targets, _ in ballots.values()],
-        _DISTANCES: [distances for _, distances in ballots.values()],
+        _TARGETS: [targets for targets, _ in first_ballots],
+        _DISTANCES: [distances for _, distances in first_ballots],
         "predictions": predictions,
     }
 
@@ -173,6 +206,11 @@ KNN_BASE = Exercise(
             lambda t: t.got.item() == _NOT_STORED,
         ),
         Symptom(
+            "A second call of `predict` returns the earlier predictions too. Start a new list in "
+            "each call.",
+            lambda t: t.got.item() == _GROWS,
+        ),
+        Symptom(
             "`predict` returns None. It has to `return` the predictions that it collects.",
             lambda t: t.got["predictions"].tolist() is None,
         ),
@@ -180,6 +218,11 @@ KNN_BASE = Exercise(
             "`predict` never calls `self.vote`. The base class only searches, and leaves the "
             "decision to its subclass.",
             lambda t: t.got[_TARGETS].size == 0,
+        ),
+        Symptom(
+            "You are right except when distances are huge or tiny. Do you round them, or let a "
+            "fixed number stand in for 'very far'?",
+            lambda t: not 1e-4 < t.want[_DISTANCES].max() < 1e6,
         ),
         Symptom(
             "The same row votes twice. Looking a distance up by its value always finds the first "
@@ -281,11 +324,13 @@ def _vote(subclass: Any, targets: Any, distances: Any, mode: str) -> dict[str, A
 
 
 def _is_tie(trial: Trial) -> bool:
-    """Whether the label that came back has as many of the deciding neighbours as the right one."""
+    """Whether the label that came back has as much say as the right one."""
     labels, distances = trial.inputs["targets"], trial.inputs["distances"]
-    if trial.inputs["mode"] != "uniform":
-        labels = labels[distances == distances[0]]
-    return sum(labels == trial.got["vote"]) == sum(labels == trial.want["vote"]) > 0
+    got, want = labels == trial.got["vote"], labels == trial.want["vote"]
+    if trial.inputs["mode"] == "uniform":
+        return got.sum() == want.sum()
+    say = distances == 0 if 0 in distances else 1 / distances
+    return say[got].sum() == say[want].sum()
 
 
 _VOTE_SHOWN_AS = (
@@ -344,6 +389,11 @@ MY_CLASSIFIER = Exercise(
     ),
     symptoms=(
         *_VOTE_SYMPTOMS,
+        Symptom(
+            "You go wrong only when the label 0 should win. Does a test such as `if not best:` "
+            "take 0 for False?",
+            lambda t: not _right(t, "vote") and t.want["vote"].item() == 0,
+        ),
         Symptom(
             "You find a label with the most weight, but in a tie it has to be the smallest one. "
             "The order of a set or a dictionary does not promise that.",

@@ -377,7 +377,7 @@ def separation_scores(X, y):
     for label in np.unique(y):
         rows = X[y == label]
         between += len(rows) * (rows.mean(axis=0) - centre) ** 2
-    return between / np.where(total > 0, total, np.inf)
+    return between / np.where(np.ptp(X, axis=0) > 0, total, np.inf)
     ### END SOLUTION
 
 

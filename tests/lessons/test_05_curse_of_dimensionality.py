@@ -119,3 +119,7 @@ def test_each_experiment_wins_back_part_of_the_accuracy(ran, steps, k, low, high
 
 def test_bill_length_has_a_spread_of_about_five(ran):
     assert round(ran.bills.X[:, 0].std()) == 5
+
+
+def test_a_constant_column_scores_0_even_if_its_mean_is_rounded(ran):
+    assert ran.separation_scores(np.full((3, 1), 0.1), np.array([0, 0, 1])) == 0
