@@ -2,6 +2,7 @@
 
 import functools
 import warnings
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,7 @@ def noisy(X, x):
         noisy,
         functools.partial(right),
         lambda X, x: pd.Series(right(X, x), index=range(5, 5 + len(X))),
+        lambda X, x: list(map(Decimal, right(X, x))),
         lambda X, x: (d for d in right(X, x)),
         lambda *both: tuple(right(*both).astype(object)),
     ],

@@ -151,7 +151,7 @@ def _inputs_ignored(evidence: Evidence) -> Iterator[Finding]:
     if not cases or evidence.exercise.verify:
         return
     values = {fingerprint(outcome.value) if outcome.returned else None for outcome in outcomes}
-    if len(values) == 1:
+    if len(values) == 1 and OPAQUE not in str(outcomes[0].value):
         yield "Your code returns the same answer for every input.", cases
     extra = list(evidence.run(recording.probe_inputs()))
     for argument in dict.fromkeys(probe.argument for probe in recording.probes):

@@ -4,6 +4,7 @@ import hashlib
 import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
+from decimal import Decimal
 from itertools import islice
 from numbers import Integral, Real
 from typing import Any
@@ -56,9 +57,9 @@ def to_plain(result: Any) -> Plain:
             return [convert(item, depth + 1) for item in value]
         if isinstance(value, str):
             return str(value[:200])
-        if isinstance(value, Real):
+        if isinstance(value, Real | Decimal):
             whole = isinstance(value, Integral) and abs(int(value)) < sys.maxsize
-            return int(value) if whole else float(value)  # type: ignore[call-overload]
+            return int(value) if whole else float(value)  # type: ignore[arg-type]
         if hasattr(value, "__array__") and not isinstance(value, type):
             array = np.asarray(value)
             if array.size > room:
