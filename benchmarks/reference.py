@@ -117,6 +117,31 @@ def drawn(metrics: list[str], count: int, seed: int, most_work: float) -> Iterat
     yield line("worst", "", "", min(ratios))
 
 
+def awkward() -> Iterator[str]:
+    """Work that suits the fast paths least."""
+    X, y, queries = synthetic(20_000, 32, 2000)
+    centres = np.random.default_rng(1).normal(size=(5, 32))
+
+    def clustered(apart: float) -> Problem:
+        return X + apart * centres[y], y, queries + apart * centres[y[: len(queries)]]
+
+    problems = {
+        "whole numbers, many ties": ((X[:, :6].round(), y, queries[:, :6].round()), {}),
+        "offset by 1e7": ((X + 1e7, y, queries + 1e7), {}),
+        "five clusters, 1e3 widths apart": (clustered(1e3), {}),
+        "five clusters, 1e8 widths apart": (clustered(1e8), {}),
+        describe(20_000, 784, 5): (synthetic(20_000, 784, 5), {}),
+        f"{describe(2000, 500, 1000)}, k=100, distance": (
+            synthetic(2000, 500, 1000),
+            {"n_neighbors": 100, "weights": "distance"},
+        ),
+    }
+    yield header("work", "ours (ms)", "scikit-learn (ms)", "speed-up")
+    for name, (problem, settings) in problems.items():
+        ours, *peers = race(*contenders(problem, **settings))
+        yield line(name, ours, min(peers), min(peers) / ours)
+
+
 def sweeps() -> Iterator[str]:
     yield header(
         f"{len(KS)} values of k, 5 folds",
@@ -166,7 +191,7 @@ def memory() -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", help="targets, euclidean, metrics, sweeps, memory")
+    parser.add_argument("sections", nargs="*", help="targets, euclidean, metrics, awkward, ...")
     parser.add_argument("--seed", type=int, default=0, help="draws other shapes and settings")
     options = parser.parse_args()
     others = ["manhattan", "chebyshev", "cosine", "minkowski"]
@@ -174,6 +199,7 @@ def main() -> None:
         "targets": targets(),
         "euclidean": drawn(["euclidean"], 16, options.seed, most_work=5e9),
         "metrics": drawn(others, 12, options.seed + 1, most_work=2e8),
+        "awkward": awkward(),
         "sweeps": sweeps(),
         "memory": memory(),
     }
