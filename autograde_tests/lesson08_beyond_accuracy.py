@@ -713,7 +713,7 @@ def scaled_or_not(correct):
 
 
 rebalance.mistake(
-    "You correct for the class sizes, but your rows no longer add up to 1. One step is missing.",
+    "You correct for the class sizes, but your rows no longer add up to 1.",
     lambda s, n: s / n,
     lambda s, n: s / (n / n.sum()),
 )

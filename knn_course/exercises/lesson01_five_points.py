@@ -102,7 +102,7 @@ NEAREST_NEIGHBORS = Exercise(
         ),
         Symptom(
             "Your distances are right, but rows at equal distances are not in row order. "
-            "Is your sort stable?",
+            "Is your sort stable, and does nothing else break the tie?",
             lambda t: (
                 close(t.got[1], t.want[1])
                 and set(t.got[0][(sure := t.want[1] < t.want[1][-1])]) == set(t.want[0][sure])

@@ -235,7 +235,7 @@ KNN_BASE = Exercise(
         ),
         Symptom(
             "Your distances are right, but rows at equal distances are not taken in row order. "
-            "Is your sort stable?",
+            "Is your sort stable, and does nothing else break the tie?",
             lambda t: (
                 _right(t, _DISTANCES)
                 and not _right(t, _TARGETS)

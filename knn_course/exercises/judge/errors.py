@@ -18,7 +18,8 @@ _EXPLANATIONS = {
     "installed here.",
     r"MemoryError": "Your code used too much memory.",
     r"^RecursionError": "Your function calls itself without end.",
-    r"^ZeroDivisionError": "Your code divides by zero. What should happen for this input?",
+    r"^ZeroDivisionError": "Your code divides by zero. Does this input need a rule of its own, "
+    "or is the divisor not what you meant?",
     r"truth value of an? (array|Series|DataFrame)": "A whole array is used as one true-or-false "
     "value (in `if`, `and`, `or`, or Python's `max` and `min`). Do you mean any of its entries, "
     "all of them, or each in turn?",
