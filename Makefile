@@ -31,7 +31,7 @@ test: $(VENV)/.dev ## Run ruff, mypy and pytest, every notebook included
 	"$(BIN)/python" -m tools.browser
 	"$(BIN)/pytest" -n auto --dist loadfile $(ARGS)
 
-bench: $(VENV)/.bench ## Time everything against its peer (about half an hour)
+bench: $(VENV)/.bench ## Time everything against its peer (about 45 minutes)
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "$(BIN)/python" -m benchmarks $(ARGS)
 
 # The environment, with the extra that is named after the dot.

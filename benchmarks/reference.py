@@ -28,7 +28,7 @@ Problem = tuple[np.ndarray, np.ndarray, np.ndarray]  # Training rows, their labe
 
 LARGE = [(100_000, 4, 20_000), (50_000, 32, 4000), (20_000, 784, 2000)]
 KS = range(1, 52, 2)
-SECONDS_PER_RACE = 1.5
+SECONDS_PER_RACE = 4  # Long enough for each contender to get a turn with every core free.
 
 
 def race(*contenders: Callable[[], object], rounds: int = 3) -> list[float]:
