@@ -17,6 +17,7 @@ from tools.synthetic import as_bytes, filled, model_answers
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
 FIRST = "01_five_points"
+SQUARES = "def euclidean_distances(X, x):\n    return ((X - x) ** 2).sum(axis=1)"  # No root.
 
 
 class ScratchCourse:

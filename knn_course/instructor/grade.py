@@ -78,14 +78,15 @@ class Grading:
         if not self._found[0]:
             causes = "".join(f"\n  {s.file}: {s.cause}" for s in self._skipped[:10])
             raise CourseError(f"There is no submission of {self.lesson.name} to grade.{causes}")
-        if not any(wanted(work.student_id) for work in self._found[0]):
+        chosen = [work for work in self._found[0] if wanted(work.student_id)]
+        if not chosen:
             raise CourseError(f"No such student has handed in {self.lesson.name}.")
         tasks = {
             work.student_id: Task(
                 work.path, self._folder("autograded", work.student_id), self._key(work)
             )
-            for work in self._found[0]
-            if work.path and wanted(work.student_id) and (force or not self._result(work))
+            for work in chosen
+            if work.path and (force or not self._result(work))
         }
         if not tasks:
             return
@@ -193,7 +194,7 @@ class Grading:
     def _found(self) -> tuple[list[intake.Submission], list[intake.Skipped]]:
         return intake.find_submissions(self.submitted, self.lesson.name, self._known)
 
-    @property
+    @cached_property
     def _skipped(self) -> list[intake.Skipped]:
         saved = json.loads(self._not_filed.read_bytes()) if self._not_filed.exists() else []
         return [intake.Skipped(**file) for file in saved] + self._found[1]

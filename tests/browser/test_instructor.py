@@ -8,10 +8,9 @@ from matplotlib.image import imsave
 from playwright.sync_api import expect
 
 from tests.browser.jupyterlab import jupyterlab
-from tests.courses import FIRST, ScratchCourse
+from tests.courses import FIRST, SQUARES, ScratchCourse
 from tools.synthetic import as_bytes, cell_named
 
-SQUARES = "def euclidean_distances(X, x):\n    return ((X - x) ** 2).sum(axis=1)"
 EXPLANATION = "Rows 0 and 3 tie for the last place, so row order decides."
 RUN = "window.ran=1"
 TAG = f"<img src=x onerror={RUN}>"

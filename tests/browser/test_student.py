@@ -7,9 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.jupyterlab import jupyterlab
-from tests.courses import FIRST, ROOT
-
-SQUARES = "def euclidean_distances(X_train, x):\n    return ((X_train - x) ** 2).sum(axis=1)"
+from tests.courses import FIRST, ROOT, SQUARES
 
 
 @pytest.fixture

@@ -12,10 +12,9 @@ from nbgrader.exchange import ExchangeFactory
 from traitlets.config import PyFileConfigLoader
 
 from knn_course.instructor.authoring.leaks import refuse_leaks, text_in
-from tests.courses import FIRST, ScratchCourse
+from tests.courses import FIRST, SQUARES, ScratchCourse
 from tools.synthetic import as_bytes, canvas_zip, filled, model_answers
 
-SQUARES = "def euclidean_distances(X, x):\n    return ((X - x) ** 2).sum(axis=1)"
 NOTEBOOK = f"{FIRST}.ipynb"
 
 

@@ -6,11 +6,10 @@ from copy import deepcopy
 import pytest
 
 from knn_course.instructor.lesson import grade_id
-from tests.courses import ScratchCourse
+from tests.courses import SQUARES, ScratchCourse
 from tools.synthetic import as_bytes, cell_named, model_answers
 
 DISTANCES = "def euclidean_distances(X, x):\n    return np.sqrt(((X - x) ** 2).sum(axis=1))"
-SQUARES = "def euclidean_distances(X, x):\n    return ((X - x) ** 2).sum(axis=1)"
 STUB = "def euclidean_distances(X, x):\n    raise NotImplementedError()"
 WITH_HELPER = (
     "def euclidean_distances(X, x):\n    return [length(row - x) for row in X] * np.ones(1)"

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from knn_course.instructor.authoring.leaks import refuse_leaks
-from tests.courses import ScratchCourse
+from tests.courses import SQUARES, ScratchCourse
 from tools.synthetic import as_bytes, canvas_zip, cell_named
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)> [a](javascript:alert(3))"
@@ -16,7 +16,6 @@ PIXEL = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg"
     "=="
 )
-SQUARES = "def euclidean_distances(X, x):\n    return ((X - x) ** 2).sum(axis=1)"
 
 
 @pytest.fixture(scope="module")

@@ -62,7 +62,7 @@ def _salvage(lines: list[str]) -> Iterator[Statement]:
 def _follows_return(lines: list[str], at: int) -> bool:
     """Whether this line comes after what looks like the end of a function."""
     *_, last, this = (line.split()[0] for line in ["start", *lines[: at + 1]] if line.strip())
-    return last == "return" != this
+    return last == "return" and this != "return"
 
 
 def _imports(node: ast.stmt) -> list[Statement]:

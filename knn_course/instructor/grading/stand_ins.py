@@ -2,6 +2,7 @@
 
 import importlib.abc
 import importlib.machinery
+import inspect
 from collections.abc import Callable
 from typing import Any
 from unittest.mock import MagicMock
@@ -44,7 +45,8 @@ def with_additions(model: Any, own: Callable[[], Any], own_code: str) -> Any:
             if name.startswith("__") or name not in own_code:
                 return object.__getattribute__(self, name)  # Raises the usual error.
             theirs = own()
-            for added in (vars(base)[name] for base in theirs.__mro__ if name in vars(base)):
+            if hasattr(theirs, name):
+                added = inspect.getattr_static(theirs, name)
                 return added.__get__(self, type(self)) if hasattr(added, "__get__") else added
             twin = object.__new__(theirs)
             vars(twin).update(vars(self))
